@@ -1,0 +1,51 @@
+"""Labelled measurements, with an account of how they were read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayes_lab.display import Grid, Tabular
+
+
+class Note(NamedTuple):
+    """One thing that was left out of a file, or changed."""
+
+    what: str
+    why: str
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Table(Tabular):
+    """Measurements `x`, shape (n, d), and the label `y` of each row.
+
+    `features` names the columns of `x`, and `labels` lists the classes in order.
+    `source` is the name of the file or data set, and `notes` say what was left out or changed.
+    """
+
+    x: NDArray[np.float64]
+    y: NDArray[Any]
+    features: list[str]
+    labels: tuple[Any, ...]
+    source: str = "Table"
+    notes: tuple[Note, ...] = ()
+
+    def select(self, *features: str) -> "Table":
+        """The same rows with only these features, in this order."""
+        known = ", ".join(map(repr, self.features))
+        for name in features:
+            if name not in self.features:
+                raise ValueError(f"There is no feature {name!r}. The features are {known}.")
+        if not features or len(set(features)) < len(features):
+            raise ValueError(f"Name at least one feature, and each only once, out of {known}.")
+        columns = [self.features.index(name) for name in features]
+        return replace(self, x=self.x[:, columns], features=list(features))
+
+    def grids(self) -> Iterator[Grid]:
+        counts = [(label, np.count_nonzero(self.y == label)) for label in self.labels]
+        yield Grid(f"{self.source}: {len(self.y)} rows", [("class", "rows"), *counts])
+        yield Grid(f"Features ({len(self.features)}): {', '.join(self.features)}", [])
+        if self.notes:
+            yield Grid("Left out or changed", [("what", "why"), *self.notes])
