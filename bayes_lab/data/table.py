@@ -11,7 +11,7 @@ from bayes_lab.display import Grid, Tabular
 
 
 class Note(NamedTuple):
-    """One thing that was left out of a file, or changed."""
+    """One thing in a file that was left out, was changed, or is worth a second look."""
 
     what: str
     why: str
@@ -48,4 +48,4 @@ class Table(Tabular):
         yield Grid(f"{self.source}: {len(self.y)} rows", [("class", "rows"), *counts])
         yield Grid(f"Features ({len(self.features)}): {', '.join(self.features)}", [])
         if self.notes:
-            yield Grid("Left out or changed", [("what", "why"), *self.notes])
+            yield Grid("Left out, changed or worth a look", [("what", "why"), *self.notes])

@@ -1,0 +1,264 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bayes_lab.data import read_class_files, read_table
+
+INPUTS = Path(__file__).parent / "inputs"
+CLEAN = (INPUTS / "clean.csv").read_text()
+PEOPLE = pd.read_csv(INPUTS / "clean.csv")
+ROWS = PEOPLE.to_numpy().tolist()
+NAMES = ["height", "weight"]
+UNNAMED = ["column 1", "column 2"]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="people.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+def lines(form, header=""):
+    """The 20 people; `form` may use the row number i, h, w, the sex s and its code c."""
+    rows = (
+        form.format(i=i, h=h, w=w, s=s, c=1 + (s == "female"))
+        for i, (h, w, s) in enumerate(ROWS, 1)
+    )
+    return header + "\n".join(rows) + "\n"
+
+
+def assert_people(table, male="male", female="female"):
+    assert table.x.shape == (20, 2)
+    assert table.y.tolist() == [male] * 12 + [female] * 8
+    assert table.x[:12].mean(axis=0) == pytest.approx([176.6, 68.225])
+    assert table.x[12:].mean(axis=0) == pytest.approx([166.7625, 56.5])
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "classes", "features", "shown"),
+    [
+        ("clean.csv", None, ("male", "female"), NAMES, ["clean.csv: 20 rows"]),
+        (
+            "excel_chinese.csv",
+            None,
+            ("男", "女"),
+            ["身高（cm）", "体重（kg）"],
+            ["1 row (line 22)"],
+        ),
+        ("excel_german.csv", None, ("männlich", "weiblich"), ["Größe", "Gewicht"], ["Messungen"]),
+        ("no_header.txt", None, (1, 2), UNNAMED, []),
+        ("typed.csv", None, ("male", "female"), ["Height", "Weight"], ["(line 23)", "'FEMALE'"]),
+        ("survey.xlsx", "sex", (1, 0), NAMES, ["'no.'", "'town'", "'notes'", "Class survey"]),
+    ],
+)
+def test_sample_files(name, label, classes, features, shown):
+    table = read_table(INPUTS / name, label)
+    assert_people(table, *classes)
+    assert table.features == features
+    assert table.labels == tuple(sorted(classes))
+    assert type(table.labels[0]) is type(classes[0])
+    assert all(text in repr(table) for text in shown)
+    assert "inputs" not in repr(table) + table._repr_html_()
+
+
+FORMS = {
+    "tabs": (lines("{h}\t{w}\t{s}", "height\tweight\tsex\n"), NAMES),
+    "Excel's Unicode text": (CLEAN.replace(",", "\t").encode("utf-16"), NAMES),
+    "byte-order mark": (CLEAN.encode("utf-8-sig"), NAMES),
+    "old Mac line ends": (CLEAN.replace("\n", "\r"), NAMES),
+    "separator line": ("sep=;\n" + CLEAN.replace(",", ";"), NAMES),
+    "export details": ("Made by,Ann\nRows,20\n\n" + CLEAN, NAMES),
+    "units": (lines("{h},{w},{s}", "height,weight,sex\ncm,kg,text\n"), NAMES),
+    "group headings": ("body,body,class\n" + CLEAN, NAMES),
+    "title without header": (lines("{h} {w} {s}", "Heights and weights of our class\n"), UNNAMED),
+    "spaces and decimal commas": (lines("{h} {w} {s}").replace(".", ","), UNNAMED),
+    "quoted decimal commas": (lines('"{h}","{w}",{s}').replace(".", ","), UNNAMED),
+    "tabs and spaces": (lines("{h} {w}\t{s}"), UNNAMED),
+    "write.csv": (lines('"{i}",{h},{w},"{s}"', '"","height","weight","sex"\n'), NAMES),
+    "write.table": (lines('"{i}7" {h} {w} "{s}"', '"height" "weight" "sex"\n'), NAMES),
+    "write.table unquoted": (lines("{i}\t{h}\t{w}\t{s}", "height\tweight\tsex\n"), NAMES),
+    "pandas index": (PEOPLE.to_csv(), NAMES),
+    "shuffled index": (PEOPLE.set_axis(np.arange(20) * 7 % 20).to_csv(), NAMES),
+    "pandas without names": (PEOPLE.set_axis(range(3), axis=1).to_csv(), ["0", "1"]),
+    "numpy header": (lines("{h} {w} {s}", "# height weight sex\n"), NAMES),
+    "numbered by #": (lines("{i},{h},{w},{s}", "#,height,weight,sex\n"), NAMES),
+    "student numbers": (lines("20{i}3,{h},{w},{s}", "Student ID,height,weight,sex\n"), NAMES),
+    "trailing separators": (CLEAN.replace("female", "female,,"), NAMES),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_ordinary_files_read_as_the_clean_one(write, form):
+    content, features = FORMS[form]
+    table = read_table(write(content))
+    assert_people(table)
+    assert table.features == features
+
+
+def test_matlab_ascii(write):
+    table = read_table(write(lines("   {h:.7e}   {w:.7e}   {c:.7e}", "% saved on a Monday\n")))
+    assert_people(table, 1, 2)
+    assert table.y.dtype.kind == "i"
+    assert "comment" in repr(table)
+
+
+def test_the_first_sheet_with_numbers_is_read(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"About": ["our class"]}).to_excel(book, sheet_name="Notes", index=False)
+        PEOPLE.to_excel(book, sheet_name="Data", startrow=2, startcol=1)
+    table = read_table(tmp_path / "book.xlsx")
+    assert_people(table)
+    assert "sheet 'Notes'" in repr(table)
+
+
+def test_whole_numbers_are_features_unless_they_count_rows(write):
+    people = PEOPLE.assign(n=[*range(1, 13), *range(1, 9)], age=np.arange(20) * 7 % 20 + 18)
+    path = write(people.to_csv(index=False))
+    assert read_table(path, "sex").features == [*NAMES, "age"]
+    assert read_table(path, "SEX", ["n", "height"]).x[1].tolist() == [2, 174.6]
+
+
+@pytest.mark.parametrize("pair", [("+", "-"), ("None", "Some"), ("False", "True"), ("a 1", "a 2")])
+def test_labels_stay_text(write, pair):
+    text = CLEAN.replace("female", pair[1]).replace("male", pair[0]).replace(",", "\t")
+    assert_people(read_table(write(text)), *pair)
+
+
+def test_many_gaps_make_one_note(write):
+    table = read_table(write(CLEAN + "170,,male\n" * 9))
+    assert_people(table)
+    assert table.notes == (
+        ("9 rows (lines 22, 23, 24, 25, 26, …)", "left out: no value for 'weight'"),
+    )
+
+
+def test_a_lone_label_is_pointed_out(write):
+    assert "only row of class 'mael'" in repr(read_table(write(CLEAN + "170,60,mael\n")))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "empty"),
+        ("height,weight,sex\n", "no rows"),
+        (CLEAN.replace("female", "Male"), "only one class, 'male'"),
+        (lines("{h},{w}"), "measurement.*read_class_files"),
+        (lines("{s},{h},{w:.0f}", "sex,height,weight\n"), "'weight'.*measurement.*'sex'"),
+        (CLEAN.replace("183.7", "l83.7"), "line 2, column 'height' holds 'l83.7'"),
+        (lines("{h},{s}").replace("183.7", "l83.7"), "line 1, column 'column 1'"),
+        (CLEAN.replace("174.6", "inf"), "line 3.*'inf'"),
+        (CLEAN.replace("174.6", "17_4"), "line 3.*'17_4'"),
+        (CLEAN.replace("174.6", '"1,746.0"'), "line 3.*thousands"),
+        (CLEAN.replace("174.6", '"1,746"'), "line 3.*decimals or thousands"),
+        ("a;b;c\n1,5;1.234;x\n2,5;987;y\n", "line 2.*'1.234'.*decimals or thousands"),
+        ("\n# note\n" + CLEAN.replace("174.6", "174,6"), "line 5 has 4 cells"),
+        (lines("{h} {w} {c}").replace("174.6 ", ""), "line 2 has 2 cells"),
+        (CLEAN.replace("174.6", '"174.6'), "quotation mark on line 3"),
+        ('n,a,c\n"x\ny",1.5,p\nz,2.5,q\nw,3.S,q\n', "line 5.*'3.S'"),
+        (lines("{h},{w},{s}", "400,500,sex\n"), "line 1.*names the columns"),
+        (b"MATLAB 5.0 MAT-file", "loadmat"),
+        (b"\xd0\xcf\x11\xe0", "xlsx"),
+        (b"PK\x03\x04 cut short", "workbook"),
+        (bytes(range(256)), "not plain text"),
+    ],
+    ids=lambda value: ascii(value[:24]),
+)
+def test_bad_files_name_the_cause(write, content, message):
+    with pytest.raises(ValueError, match=f"^people.csv: .*{message}"):
+        read_table(write(content))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("typo.csv", {}, "line 5, column 'height' holds '1O5.2'"),
+        ("survey.xlsx", {}, "could hold the classes: 'sex', 'town'"),
+        ("survey.xlsx", {"label": "sex", "features": ["town"]}, "line 3.*'north'"),
+        ("clean.csv", {"label": "gender"}, "no column 'gender'.*'height', 'weight', 'sex'"),
+        ("clean.csv", {"features": ["age"]}, "no column 'age'"),
+        ("clean.csv", {"features": ["sex"]}, "not the label"),
+        ("absent.csv", {}, "no such file"),
+        (".", {}, "cannot be opened"),
+    ],
+)
+def test_bad_requests_name_the_cause(name, options, message):
+    with pytest.raises(ValueError, match=message):
+        read_table(INPUTS / name, **options)
+
+
+def test_a_huge_file_is_refused(tmp_path):
+    with open(tmp_path / "huge.csv", "wb") as file:
+        file.truncate(201_000_000)
+    with pytest.raises(ValueError, match="limit is 200 MB"):
+        read_table(tmp_path / "huge.csv")
+
+
+def test_one_file_for_each_class():
+    paths = {"male": INPUTS / "MALE.TXT", "female": INPUTS / "FEMALE.TXT"}
+    table = read_class_files(paths)
+    assert_people(table)
+    assert (table.labels, table.features) == (("male", "female"), NAMES)
+    assert read_class_files(paths, ["weight"]).x[0].tolist() == [69.6]
+
+
+def test_class_files_are_matched_by_column_name(write):
+    first, second = write("a,b\n1.5,7\n2.5,9\n", "1.csv"), write("B,A\n4,0.5\n8,3.5\n", "2.csv")
+    table = read_class_files({2: first, 1: second})
+    assert table.x.tolist() == [[1.5, 7], [2.5, 9], [0.5, 4], [3.5, 8]]
+    assert table.y.tolist() == [2, 2, 1, 1]
+
+
+def test_class_files_of_one_column(write):
+    paths = {"m": write("height (cm)\n180\n175\n", "m.txt"), "f": write("160\n171\n", "f.txt")}
+    table = read_class_files(paths)
+    assert (table.features, table.x.tolist()) == (["height (cm)"], [[180], [175], [160], [171]])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("160.5\n170.5\n", "same columns"), ("160,5\n170,2\n", "decimal comma"), ("", "empty")],
+)
+def test_bad_class_files(write, content, message):
+    with pytest.raises(ValueError, match=f"^people.csv: .*{message}"):
+        read_class_files({"m": INPUTS / "MALE.TXT", "f": write(content)})
+
+
+def test_one_class_file_is_too_few():
+    with pytest.raises(ValueError, match="two or more"):
+        read_class_files({"m": INPUTS / "MALE.TXT"})
+
+
+@settings(derandomize=True, max_examples=80, deadline=None, database=None)
+@given(
+    rows=st.lists(st.tuples(*[st.floats(-1e9, 1e9)] * 2), min_size=4, max_size=15),
+    marks=st.sampled_from([",.", "\t.", " .", ";.", ";,", "\t,", " ,"]),
+    header=st.booleans(),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
+)
+def test_what_is_written_is_read_exactly(tmp_path_factory, rows, marks, header, end):
+    separator, decimal = marks
+    x = np.array([(0.5, -0.25), *rows])
+    y = ["ab"[i % 2] for i in range(len(x))]
+    cells = [[f"{a:.17e}", f"{b:.17e}", label] for (a, b), label in zip(x, y, strict=True)]
+    text = end.join(map(separator.join, [["u", "v", "class"]] * header + cells))
+    path = tmp_path_factory.getbasetemp() / "written.txt"
+    path.write_bytes(text.replace(".", decimal).encode())
+    table = read_table(path)
+    assert table.x.tolist() == x.tolist()
+    assert table.y.tolist() == y
+
+
+def test_importing_loads_no_heavy_library():
+    code = "import sys, bayes_lab.data.datasets; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    assert not {b"pandas", b"openpyxl", b"sklearn"} & set(loaded.split())
