@@ -168,12 +168,15 @@ def _parse(lines: list[bytes], numbers: Any, separator: str) -> Cells:
     if width > MAX_COLUMNS:
         raise ValueError(f"it has {width} columns; the limit is {MAX_COLUMNS}. Use a row a sample.")
     ends = f" \t{separator}".encode()
-    body = b"\n".join([separator.join("x" * width).encode(), *(s.rstrip(ends) for s in lines)])
+    body = io.BytesIO()
+    body.write(separator.join("x" * width).encode())  # this row fixes the width for pandas
+    body.writelines(b"\n" + line.rstrip(ends) for line in lines)
+    body.seek(0)
     count = len(lines)
     lines.clear()  # a large file is held in memory only once
     try:
         frame = pd.read_csv(
-            io.BytesIO(body),
+            body,
             sep=r"\s+" if separator == " " else separator,
             header=None,
             dtype=object,
@@ -221,7 +224,8 @@ def _headings(head: Any, spaced: bool) -> tuple[int | None, int]:
     def is_heading(i: int) -> bool:
         words = [cell for cell in head[i, numeric & filled[i]] if not re.match(r"[-.\d]{2}", cell)]
         has_label = (head[complete:] == head[i])[:, filled[i] & ~numeric].any()
-        return bool(words) and not number[i, numeric].any() and not has_label
+        dashes = "-" in head[i, numeric] and not filled[i].any()
+        return bool(words or dashes) and not number[i, numeric].any() and not has_label
 
     def names_the_columns(i: int) -> bool:
         if spaced:

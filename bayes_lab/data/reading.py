@@ -197,7 +197,7 @@ def _spellings(column: Column) -> dict[str, Counter[str]]:
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for text, count in zip(column.texts, np.bincount(column.codes), strict=True):
         if text not in NO_VALUE:
-            spellings[plain(_label(text))][text] += count
+            spellings[plain(_label(text)).rstrip(".")][text] += count
     return spellings
 
 
@@ -263,7 +263,8 @@ def _why_no_feature(column: Column, has_header: bool, classes: int) -> str | Non
     # Numbering may skip a few rows, and may start again with each class.
     steps = np.diff(values)
     counts_up = np.sum(steps <= 0) < classes and np.sum(steps == 1) >= 0.8 * np.sum(steps > 0)
-    if named or (counts_up and (len(values) >= 10 or (values[0] in (0, 1) and len(values) > 3))):
+    convincing = len(values) >= 10 or (values[0] in (0, 1) and len(values) > 3)
+    if (counts_up and convincing) or (named and len(np.unique(values)) * classes >= len(values)):
         return "numbers the rows (name it in features=[...] if it is a measurement)"
     return None
 
@@ -286,7 +287,20 @@ def _measurements(columns: list[Column], cells: Cells, target: Column | None = N
         keep &= ~missing
     if not keep.any():
         raise ValueError(f"no row has a value in all of {_listed(columns)}. Choose fewer features.")
+    if keep[-1]:
+        _check_totals(columns)
     return np.column_stack([column.values[keep] for column in columns]), keep
+
+
+def _check_totals(columns: list[Column]) -> None:
+    """A spreadsheet's row of sums would be taken for one enormous sample."""
+
+    def ends_in_sum(values: Any) -> bool:
+        above, last = values[:-1][~np.isnan(values[:-1])], values[-1]
+        return len(above) > 3 and last > 2 * above.max() > 0 and math.isclose(last, above.sum())
+
+    if any(ends_in_sum(column.values) for column in columns):
+        raise ValueError(f"line {columns[0].lines[-1]} holds totals of the rows above. Delete it.")
 
 
 def _check_decimal_marks(columns: list[Column], cells: Cells) -> None:
