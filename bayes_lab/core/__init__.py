@@ -1,0 +1,1 @@
+"""The mathematics. Read it in this order: densities, world, rules, evaluation, fitting."""

@@ -1,0 +1,123 @@
+"""Judge a rule against the truth: exactly, or by counting its mistakes on a sample."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..display import Grid, Tabular
+from .inputs import Floats, Immutable, Integers, as_points, as_samples, classes_of
+from .integration import ACCURACY, action_rates
+from .rules import BayesRule
+from .world import World
+
+
+class Report(Immutable, Tabular):
+    """How a rule fares. Classes are in the order of `.labels`, which is the rule's own.
+
+    confusion     joint probabilities, indexed [action][truth] like the loss
+    error         the probability of deciding for another class than the true one
+    class_errors  the same within each class (NaN for a class that the truth lacks)
+    rejected      the probability of a further action, such as "refer"
+    risk          the expected loss
+    """
+
+    def __init__(self, rule: BayesRule, rates: Floats, priors: Floats) -> None:
+        count = len(priors)
+        self.rule, self.labels = rule, rule.belief.labels
+        self.rates = rates  # P(action | class)
+        self.confusion = np.nan_to_num(rates) * priors  # P(action, class)
+        self.class_errors = mistakes(rates)
+        self.error = float(mistakes(self.confusion).sum())
+        self.rejected = float(self.confusion[count:].sum())
+        self.risk = float((rule.loss * self.confusion).sum())  # R = Σᵢⱼ λᵢⱼ P(αᵢ, ωⱼ)
+
+    def grids(self) -> Iterator[Grid]:
+        cells = [[f"{p:.2%}" for p in row] for row in self.confusion]
+        errors = ["no cases" if np.isnan(e) else f"{e:.2%}" for e in self.class_errors]
+        yield self._grid(f"Error {self.error:.2%}", cells, [("error in class", *errors)])
+
+    def _grid(self, headline: str, cells: list[list[Any]], below: list[tuple[str, ...]]) -> Grid:
+        rule = self.rule
+        if len(rule.actions) > len(self.labels):
+            headline += f"; {', '.join(rule.names[len(self.labels) :])} {self.rejected:.2%}"
+        if not np.array_equal(rule.loss, 1 - np.eye(len(self.labels))):
+            headline += f"; risk {self.risk:.4f}"
+        header = ("", *(f"truly {name}" for name in rule.belief.names))
+        rows = [(f"decide {name}", *row) for name, row in zip(rule.names, cells, strict=True)]
+        return Grid(headline, [header, *rows, *below])
+
+
+class CountedReport(Report):
+    """A report from a sample. It adds `.counts`, `.error_interval` and `.class_intervals` (95%)."""
+
+    def __init__(self, rule: BayesRule, chosen: Integers, truth: Integers) -> None:
+        actions, classes = rule.loss.shape
+        cells = np.bincount(chosen * classes + truth, minlength=actions * classes)
+        self.counts = cells.reshape(actions, classes)
+        sizes = self.counts.sum(axis=0)
+        known = np.where(sizes > 0, sizes, np.nan)
+        super().__init__(rule, self.counts / known, sizes / len(truth))
+        self.error_interval = wilson(self.error, len(truth))
+        self.class_intervals = wilson(self.class_errors, known)
+
+    def grids(self) -> Iterator[Grid]:
+        def span(interval: Floats) -> str:
+            return "" if np.isnan(interval[0]) else f"{interval[0]:.1%} to {interval[1]:.1%}"
+
+        errors = ["no cases" if np.isnan(e) else f"{e:.1%}" for e in self.class_errors]
+        below = [("error in class", *errors), ("95% interval", *map(span, self.class_intervals))]
+        cases = f"on {self.counts.sum():,} cases (95% interval {span(self.error_interval)})"
+        yield self._grid(f"Error {self.error:.2%} {cases}", self.counts.tolist(), below)
+
+
+def evaluate(rule: BayesRule, truth: World) -> Report:
+    """Integrate the rule's errors in the world `truth`: to 1e-7 with one feature, 1e-4 with two.
+
+    >>> from bayes_lab import BayesRule, Gaussian, World
+    >>> world = World([Gaussian(0, sd=1), Gaussian(2.5, sd=1.2)], priors=[0.7, 0.3])
+    >>> round(evaluate(BayesRule(world), world).error, 6)
+    0.106331
+    """
+    if not (isinstance(rule, BayesRule) and isinstance(truth, World)):
+        raise ValueError("evaluate takes a rule and then a world: evaluate(BayesRule(w), w).")
+    labels = rule.belief.labels
+    if truth.dim != rule.belief.dim:
+        raise ValueError(f"The rule uses {rule.belief.dim} features; the world has {truth.dim}.")
+    if truth.dim not in ACCURACY:
+        raise ValueError(
+            f"evaluate integrates over one or two features, and this world has {truth.dim}. "
+            "Count on a large sample instead: count_errors(rule, *world.sample(100_000, seed=1))."
+        )
+    if not set(truth.labels) <= set(labels):
+        raise ValueError(
+            f"The world has the classes {list(truth.labels)}, but the rule knows {list(labels)}. "
+            "Give both the same labels."
+        )
+    columns = [labels.index(label) for label in truth.labels]
+    rates, priors = np.full(rule.loss.shape, np.nan), np.zeros(len(labels))
+    rates[:, columns], priors[columns] = action_rates(rule, truth.densities), truth.priors
+    return Report(rule, rates, priors)
+
+
+def count_errors(rule: BayesRule, x: ArrayLike, y: ArrayLike) -> CountedReport:
+    """Count the rule's errors on points `x` whose true labels are `y`."""
+    if not isinstance(rule, BayesRule):
+        raise ValueError("count_errors takes a rule: count_errors(BayesRule(belief), x, y).")
+    points = as_samples(as_points(x, rule.belief.dim), "x")
+    _, truth = classes_of(y, len(points), rule.belief.labels)
+    return CountedReport(rule, rule.rows(points), truth)
+
+
+def mistakes(table: Floats) -> Floats:
+    """For each true class, the sum over the rows that decide for another class."""
+    classes = table.shape[1]
+    return (table[:classes] * (1 - np.eye(classes))).sum(axis=0)
+
+
+def wilson(rate: ArrayLike, n: ArrayLike) -> Floats:
+    """Wilson's 95% interval for a proportion. Unlike p ± 1.96 se, it works near 0 and 1."""
+    p, k = np.asarray(rate).clip(0, 1), 1.959963984540054**2 / np.asarray(n)  # k = z²/n
+    half = np.sqrt(k * p * (1 - p) + k**2 / 4)
+    return (np.stack([p + k / 2 - half, p + k / 2 + half]) / (1 + k)).T.clip(0, 1)

@@ -1,0 +1,145 @@
+"""Turn what a student passes in into clean arrays, or say what is wrong with it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.intp]
+Label = Hashable
+Seed = int | np.random.Generator | None
+
+
+class Immutable:
+    """Attributes are set once, and arrays among them are private read-only copies."""
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in self.__dict__:
+            kind = type(self).__name__
+            raise AttributeError(f"A {kind} cannot be changed. Make a new one with that {name}.")
+        if isinstance(value, np.ndarray):
+            value = value.copy()
+            value.flags.writeable = False
+        super().__setattr__(name, value)
+
+
+def as_numbers(values: Any, name: str) -> Floats:
+    """`values` as an array of finite floats."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("some are complex")
+        array = np.asarray(values, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold numbers, in rows of equal length ({error}).") from None
+    if not np.isfinite(array).all():
+        row = f" in row {np.argwhere(~np.isfinite(array))[0, 0]}" if array.ndim else ""
+        raise ValueError(f"{name} has a NaN or infinite value{row}. Remove or replace it.")
+    return array
+
+
+def as_number(value: Any, name: str) -> float:
+    """`value` as one finite float."""
+    array = as_numbers(value, name)
+    if array.size != 1:
+        raise ValueError(f"{name} must be one number, not {array.size}.")
+    return array.item()
+
+
+def as_count(value: Any, name: str, least: int = 0) -> int:
+    """`value` as a whole number."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more; got {value!r}.")
+    return int(value)
+
+
+def as_points(x: ArrayLike, dim: int | None = None, name: str = "x") -> Floats:
+    """`x` with one row for each point. A flat `x` is one point if `dim` is above 1."""
+    array = as_numbers(x, name)
+    if array.ndim == 2:
+        points = array
+    else:
+        points = array.reshape(-1, 1) if dim in (None, 1) else array.reshape(1, -1)
+    if array.ndim > 2 or points.shape[1] == 0 or dim not in (None, points.shape[1]):
+        wanted = "(n,) or (n, 1)" if dim == 1 else f"(n, {dim or 'd'})"
+        raise ValueError(
+            f"{name} has shape {array.shape}, but must have shape {wanted}: "
+            "a row for each point and a column for each feature."
+        )
+    return points
+
+
+def as_samples(samples: ArrayLike, name: str = "samples") -> Floats:
+    """At least one point, with any number of features."""
+    points = as_points(samples, name=name)
+    if len(points) == 0:
+        raise ValueError(f"{name} is empty. At least one point is needed.")
+    return points
+
+
+def flat_if_single(points: Floats) -> Floats:
+    """Points as students expect them: shape (n,) for one feature, or else (n, d)."""
+    return points[:, 0] if points.shape[1] == 1 else points
+
+
+def as_widths(widths: ArrayLike, dim: int, name: str) -> Floats:
+    """A positive number for each feature; a single number serves them all."""
+    array = as_numbers(widths, name)
+    if array.shape not in ((), (1,), (dim,)):
+        raise ValueError(f"{name} must be one number, or one for each of the {dim} features.")
+    if (array <= 0).any():
+        raise ValueError(f"{name} must be greater than 0; got {array.tolist()}.")
+    return np.broadcast_to(array, dim)
+
+
+def as_probabilities(values: ArrayLike, count: int, name: str) -> Floats:
+    """`count` probabilities that sum to 1."""
+    p = as_numbers(values, name)
+    if p.shape != (count,):
+        raise ValueError(f"There are {count} densities, so give {count} {name}; got {p.tolist()}.")
+    if (p < 0).any():
+        raise ValueError(f"The {name} cannot be negative; got {p.tolist()}.")
+    if abs(p.sum() - 1) > 1e-6:
+        raise ValueError(f"The {name} must sum to 1, but {p.tolist()} sums to {p.sum():.7g}.")
+    return p / p.sum()
+
+
+def as_labels(labels: Any, count: int, name: str) -> tuple[Label, ...]:
+    """`count` different labels, as plain Python values."""
+    plain = tuple(v.item() if isinstance(v, np.generic) else v for v in labels)
+    if len(plain) != count or len(set(plain)) != count:
+        raise ValueError(f"{name} must be {count} different names; got {list(plain)}.")
+    return plain
+
+
+def label_array(labels: Sequence[Label]) -> np.ndarray:
+    """Labels in an array that keeps their types: next to "refer", 1 does not become "1"."""
+    return np.array(labels, dtype=None if len(set(map(type, labels))) == 1 else object)
+
+
+def classes_of(
+    y: ArrayLike, n: int, labels: Sequence[Label] | None = None
+) -> tuple[tuple[Label, ...], Integers]:
+    """The labels (sorted, unless given), and the position among them of each entry of `y`."""
+    array = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    if array.shape not in ((n,), (n, 1)):
+        raise ValueError(f"x has {n} rows, so y must hold {n} labels; it has shape {array.shape}.")
+    try:
+        found, index = np.unique(array.ravel(), return_inverse=True)
+        if any(label is None or label != label for label in found):
+            raise TypeError
+    except TypeError:
+        raise ValueError("y has missing labels, or mixes numbers with text.") from None
+    present = as_labels(found, len(found), "y")
+    labels = present if labels is None else as_labels(labels, len(labels), "labels")
+    if unknown := [label for label in present if label not in labels]:
+        raise ValueError(f"y holds {unknown[:5]}, but the classes are {list(labels)}.")
+    return labels, np.array([labels.index(label) for label in present], dtype=np.intp)[index]
+
+
+def blocks(n: int, size: int) -> Iterator[slice]:
+    """Cut n rows into runs of `size`, so that the work on each stays in the processor's cache."""
+    size = max(size, 1)
+    return (slice(start, start + size) for start in range(0, n, size))

@@ -1,0 +1,118 @@
+"""A world: how common each class is, and what its members look like."""
+
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..display import Grid, Tabular, names_of
+from .densities import Mixture, as_densities, brief
+from .inputs import (
+    Floats,
+    Immutable,
+    Label,
+    Seed,
+    as_count,
+    as_labels,
+    as_points,
+    as_probabilities,
+    flat_if_single,
+    label_array,
+)
+
+Priors = ArrayLike | Mapping[Any, float]
+
+
+class World(Immutable, Tabular):
+    """A density p(x|ω) and a prior P(ω) for each class. It may be the truth, or a belief.
+
+    >>> from bayes_lab import Gaussian
+    >>> world = World([Gaussian(0, sd=1), Gaussian(2.5, sd=1.2)], priors=[0.7, 0.3])
+    >>> world.posterior(1.2).round(6)
+    array([[0.710214, 0.289786]])
+    """
+
+    def __init__(
+        self, densities: Sequence[Any], priors: Priors, labels: Sequence[Label] | None = None
+    ) -> None:
+        self.densities = as_densities(densities)
+        count = len(self.densities)
+        if count < 2:
+            raise ValueError("A world needs at least two classes, each with a density.")
+        self.dim = self.densities[0].dim
+        self.labels = as_labels(range(1, count + 1) if labels is None else labels, count, "labels")
+        self.names = names_of(self.labels)
+        self.priors = as_probabilities(in_order(priors, self.labels), count, "priors")
+        self.log_priors = np.log(self.priors, out=np.full(count, -np.inf), where=self.priors > 0)
+
+    def with_priors(self, priors: Priors) -> "World":
+        """The same classes, in other proportions."""
+        return World(self.densities, priors, self.labels)
+
+    def with_log_odds(self, log_odds: float) -> "World":
+        """Two classes with log P(ω₁)/P(ω₂) as given, even where a prior is too small to store."""
+        log_priors = -np.logaddexp(0, [-log_odds, log_odds])
+        world = copy.copy(self)
+        del world.priors, world.log_priors
+        world.priors, world.log_priors = np.exp(log_priors), log_priors
+        return world
+
+    def sample(self, n: int, seed: Seed = None, stratify: bool = True) -> tuple[Floats, np.ndarray]:
+        """n shuffled points and their labels. With `stratify=False` the counts are random too."""
+        n, rng = as_count(n, "n"), np.random.default_rng(seed)
+        counts = apportion(n, self.priors) if stratify else rng.multinomial(n, self.priors)
+        x = np.concatenate([d.draw(k, rng) for d, k in zip(self.densities, counts, strict=True)])
+        order = rng.permutation(n)
+        return flat_if_single(x[order]), np.repeat(label_array(self.labels), counts)[order]
+
+    def evidence(self, x: ArrayLike) -> Floats:
+        """p(x) = Σⱼ p(x|ωⱼ) P(ωⱼ)."""
+        return Mixture(self.densities, self.priors).pdf(x)
+
+    def posterior(self, x: ArrayLike) -> Floats:
+        """P(ω|x), with a row for each point and a column for each class."""
+        return self.posterior_from(self.log_likelihoods(as_points(x, self.dim))).T
+
+    # Below, arrays have a row for each class: NumPy is much faster along long rows.
+
+    def log_likelihoods(self, points: Floats) -> Floats:
+        """log p(x|ω)."""
+        points = np.asfortranarray(points)
+        return np.array([density.log_at(points) for density in self.densities])
+
+    def posterior_from(self, log_likelihoods: Floats) -> Floats:
+        """P(ω|x) = p(x|ω) P(ω) / p(x)."""
+        weights = np.exp(self.log_weights(log_likelihoods))
+        return weights / weights.sum(axis=0)
+
+    def log_weights(self, log_likelihoods: Floats) -> Floats:
+        """log p(x|ω) + log P(ω), less the largest of them so that exp cannot underflow to 0/0."""
+        joint = log_likelihoods + self.log_priors[:, None]
+        largest = joint.max(axis=0)
+        if (unseen := np.isneginf(largest)).any():  # no class produces x: keep the prior
+            joint[:, unseen], largest[unseen] = self.log_priors[:, None], self.log_priors.max()
+        joint -= largest
+        return joint
+
+    def grids(self) -> Iterator[Grid]:
+        rows = zip(self.names, map(brief, self.priors), self.densities, strict=True)
+        yield Grid("World", [("class", "prior", "density"), *rows])
+
+
+def in_order(priors: Priors, labels: Sequence[Label]) -> ArrayLike:
+    """Priors in the order of the labels, whether they came as a list or by name."""
+    if not hasattr(priors, "items"):
+        return priors
+    named = dict(priors.items())  # a dict, or a pandas Series such as value_counts gives
+    if set(named) == set(labels):
+        return [named[label] for label in labels]
+    raise ValueError(f"The priors name {list(named)}, but the classes are {list(labels)}.")
+
+
+def apportion(n: int, shares: Floats) -> np.ndarray:
+    """Whole numbers that sum to n, as near as can be to n × shares."""
+    counts = np.floor(n * shares).astype(int)
+    counts[np.argsort(counts - n * shares, kind="stable")[: n - counts.sum()]] += 1
+    return counts

@@ -1,0 +1,1 @@
+"""Labs: controls tied to a drawing function. Nothing here knows about Bayes."""

@@ -1,0 +1,90 @@
+"""The `bayes-lab` command: give the learner a copy of the chapters, and open it."""
+
+import argparse
+import os
+import shutil
+import sys
+from collections.abc import Collection, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from jupyterlab.labapp import LabApp
+from traitlets.config import Config
+
+from .server import configure
+
+PACKAGE = Path(__file__).parent
+# A wheel carries the chapters inside the package. In a checkout they stand beside it.
+CHAPTERS = PACKAGE / "chapters" if (PACKAGE / "chapters").is_dir() else PACKAGE.parent / "notebooks"
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    arguments, options = parse(sys.argv[1:] if argv is None else argv)
+    folder = Path(arguments.folder).expanduser()
+    try:
+        copied = copy_missing(CHAPTERS, folder)
+    except OSError as error:
+        sys.exit(f"bayes-lab: cannot write to {folder} ({error.strerror}). Name another folder.")
+    if copied:
+        print(f"Copied {copied} notebooks into {folder.resolve()}", flush=True)
+    config = Config()
+    configure(config)
+    page = (
+        "/voila/render/playground.ipynb" if arguments.present else "/lab/tree/00_start_here.ipynb"
+    )
+    ours = {
+        "ServerApp.root_dir": folder.resolve(),
+        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.allow_root": True,
+        "LabApp.default_url": page,
+    }
+    for name, value in ours.items():  # options on the command line still come first
+        section, trait = name.split(".")
+        config[section][trait] = str(value) if isinstance(value, Path) else value
+    LabApp.launch_instance(options, config=config)
+
+
+def parse(argv: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Our own arguments, and the options that are left for JupyterLab."""
+    parser = argparse.ArgumentParser(
+        prog="bayes-lab",
+        description="Copy any missing chapters into FOLDER, and open the first in JupyterLab. "
+        "No file is ever overwritten.",
+        epilog="Other options, such as --no-browser or --port=8890, are passed to JupyterLab.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "folder", nargs="?", default="bayes-course", metavar="FOLDER", help="default: %(default)s"
+    )
+    parser.add_argument("--present", action="store_true", help="show the labs for a projector")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('bayes-lab')}")
+    flags = [name for key in LabApp.flags for name in ([key] if isinstance(key, str) else key)]
+    return parser.parse_known_args(join_values(argv, [*flags, "present", "h"]))
+
+
+def join_values(argv: Sequence[str], flags: Collection[str]) -> list[str]:
+    """Write `--port 8890` as `--port=8890`, so that 8890 is not taken for the folder."""
+    joined: list[str] = []
+    for word in argv:
+        last = joined[-1] if joined else ""
+        waiting = last.startswith("--") and "=" not in last and last[2:] not in flags
+        if waiting and not word.startswith("-"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def copy_missing(source: Path, folder: Path) -> int:
+    """Copy the notebooks that `folder` lacks. Each arrives whole or not at all."""
+    folder.mkdir(parents=True, exist_ok=True)
+    missing = [nb for nb in sorted(source.glob("*.ipynb")) if not os.path.lexists(folder / nb.name)]
+    with TemporaryDirectory(dir=folder, prefix=".copying-") as scratch:
+        for notebook in missing:
+            shutil.copyfile(notebook, Path(scratch, notebook.name)).rename(folder / notebook.name)
+    return len(missing)
+
+
+if __name__ == "__main__":
+    main()

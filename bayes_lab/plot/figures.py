@@ -1,0 +1,103 @@
+"""Still figures, and how any figure becomes a small, sharp picture on the page."""
+
+import io
+from collections.abc import Iterable
+from threading import RLock
+from typing import Any
+
+import numpy as np
+from IPython.display import display
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from ..display import NOT_MATH, as_html
+
+WIDTH = 8  # inches, at DPI pixels each
+DPI = 100
+# Jupyter may run a slider's callback while a cell is running, and matplotlib is not thread-safe.
+DRAWING = RLock()
+
+
+class Described(Figure):
+    """A figure that is shown with its legend above it and its description below."""
+
+    description = ""
+
+    def _ipython_display_(self) -> None:
+        with DRAWING:
+            add_legend(self)
+            original = self.canvas
+            self.dpi = 2 * DPI
+            pixels = render(self)
+            self.dpi = DPI
+            self.set_canvas(original)
+        data, metadata = picture(pixels, f"Figure: {self.description}")
+        display(data, metadata=metadata, raw=True)
+        show_caption(self.description)
+
+
+def figure(
+    description: str, columns: int = 1, rows: int = 1, height: float = 3.2, **options: Any
+) -> Any:
+    """Start a figure and return its axes. `description` is its caption, and serves screen readers.
+
+    Whatever is drawn with a `label` goes into one legend above the axes.
+    """
+    from matplotlib import pyplot  # labs do without it
+
+    fig = pyplot.figure(figsize=(WIDTH, height), FigureClass=Described, layout="constrained")
+    assert isinstance(fig, Described)
+    fig.description = description
+    return fig.subplots(rows, columns, **options)
+
+
+def legend_entries(fig: Figure) -> dict[str, Artist]:
+    """Each label once, from the axes that have no legend of their own."""
+    entries: dict[str, Artist] = {}
+    for ax in (ax for ax in fig.axes if ax.get_legend() is None):
+        for handle, label in zip(*ax.get_legend_handles_labels(), strict=True):
+            entries.setdefault(label, handle)
+    return entries
+
+
+def add_legend(fig: Figure) -> None:
+    """Put the legend where it covers nothing, in as few rows as will fit."""
+    fig.legends.clear()
+    entries = legend_entries(fig)
+    handles, labels = list(entries.values()), list(entries)
+    for columns in dict.fromkeys(-(-len(labels) // rows) for rows in range(1, len(labels) + 1)):
+        fig.legends.clear()
+        legend = fig.legend(handles, labels, loc="outside upper center", ncols=columns)
+        if legend.get_window_extent().width < 0.98 * fig.bbox.width:
+            return
+
+
+def render(fig: Figure) -> np.ndarray:
+    """The figure's pixels, as RGBA."""
+    canvas = FigureCanvasAgg(fig)
+    canvas.draw()
+    return np.asarray(canvas.buffer_rgba())
+
+
+def png(pixels: np.ndarray) -> bytes:
+    """A PNG of 256 colours, which is a third of the size and quicker to make."""
+    image = Image.fromarray(pixels).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
+    palette: Iterable[int] = image.getpalette() or []
+    image.putpalette([255 if level > 252 else level for level in palette])  # white comes out 254
+    file = io.BytesIO()
+    image.save(file, "png", compress_level=3)
+    return file.getvalue()
+
+
+def picture(pixels: np.ndarray, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Jupyter's data and metadata for a double-density picture."""
+    metadata = {"width": pixels.shape[1] // 2, "alt": text}
+    return {"image/png": png(pixels), "text/plain": text}, {"image/png": metadata}
+
+
+def show_caption(text: str) -> None:
+    style = f"max-width:{WIDTH * DPI}px;margin:0"
+    html = f'<p class="{NOT_MATH}" style="{style}"><em>{as_html(text)}</em></p>'
+    display({"text/html": html}, raw=True)

@@ -1,0 +1,136 @@
+"""Pictures of one feature."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba_array
+from numpy.typing import ArrayLike
+
+from ..core.inputs import Floats, as_points
+from ..core.rules import BayesRule
+from ..core.world import World
+from .style import action_colours, colour, drawn_names, line_style
+from .view import frame, groups
+
+STRIP = 0.9  # the strip of decisions fills the axes above this height
+
+
+def densities(ax: Axes, world: World, weighted: bool = False, faint: bool = False) -> None:
+    """Each p(x|ω), or p(x|ω)P(ω) if `weighted`. `faint` makes them a shaded backdrop."""
+    x = across(ax, world)
+    for i, (name, y) in enumerate(
+        zip(drawn_names(world.names), curves(world, x, weighted), strict=True)
+    ):
+        if faint:
+            fill_under(ax, x, y, facecolor=colour(i), alpha=0.18, label=f"true {name}")
+        else:
+            ax.plot(x, y, label=name, **line_style(i))
+
+
+def posteriors(ax: Axes, world: World) -> None:
+    """Each P(ω|x)."""
+    x = across(ax, world)
+    for i, (name, y) in enumerate(zip(drawn_names(world.names), world.posterior(x).T, strict=True)):
+        ax.plot(x, y, label=name, **line_style(i))
+
+
+def risks(ax: Axes, rule: BayesRule) -> None:
+    """The conditional risk of each action. The rule takes the lowest curve."""
+    x, colours = across(ax, rule.belief), action_colours(rule)
+    for i, (name, y) in enumerate(zip(action_names(rule), rule.risks(x).T, strict=True)):
+        ax.plot(x, y, label=name, color=colours[i], linestyle=line_style(i)["linestyle"])
+
+
+def errors(ax: Axes, rule: BayesRule, truth: World) -> None:
+    """The true p(x|ω)P(ω), shaded where the rule gets that class wrong, and the decisions."""
+    edges = rule.boundaries()
+    x = np.sort(np.concatenate([across(ax, truth), edges, np.nextafter(edges, np.inf)]))
+    x = x.clip(*ax.get_xbound())
+    row = np.array([row for _, _, row in rule.regions()])[np.searchsorted(edges, x)]
+    classes = zip(truth.labels, drawn_names(truth.names), curves(truth, x, True), strict=True)
+    for i, (label, name, y) in enumerate(classes):
+        wrong = (row != rule.belief.labels.index(label)) & (row < len(rule.belief.labels))
+        ax.plot(x, y, label=name, **line_style(i))
+        shade = 0.55 if i % 2 else 0.25  # unequal, so that they differ in greyscale too
+        fill_under(ax, x, y * wrong, facecolor=colour(i), alpha=shade, label=f"errors on {name}")
+    decisions(ax, rule)
+
+
+def thresholds(ax: Axes, rule: BayesRule, top: float = 1, **style: Any) -> None:
+    """A vertical line at each threshold."""
+    frame(ax, rule.belief, 1)
+    x = rule.boundaries().repeat(3)
+    style = {"color": "black", "linewidth": 1 if len(x) < 24 else 0.3, "linestyle": "-"} | style
+    ax.plot(x, np.resize([0, top, np.nan], len(x)), transform=ax.get_xaxis_transform(), **style)
+
+
+def decisions(ax: Axes, rule: BayesRule) -> None:
+    """The thresholds, and a strip along the top that says what is decided where."""
+    thresholds(ax, rule)
+    if ax.get_autoscaley_on():
+        ax.set_ylim(0, 1.15 * ax.get_ylim()[1])
+    shown, place = visible(rule, ax), ax.get_xaxis_transform()
+    boxes = [[(a, STRIP), (b, STRIP), (b, 1), (a, 1)] for a, b, _ in shown]
+    tints = 1 - 0.35 * (1 - to_rgba_array(action_colours(rule)))
+    colours = tints[[row for *_, row in shown]]
+    strip = PolyCollection(boxes, facecolors=colours, linewidths=0, transform=place, zorder=2.5)
+    ax.add_collection(strip, autolim=False)
+    letters = 10.5 * ax.bbox.width / ax.figure.dpi / np.ptp(ax.get_xbound())  # per unit of x
+    names = list(zip(action_names(rule), drawn_names(rule.names), strict=True))
+    for start, end, row in shown:
+        if fitting := [name for name in names[row] if len(name) + 1 < letters * (end - start)]:
+            middle = (start + end) / 2, (1 + STRIP) / 2
+            ax.text(*middle, fitting[0], transform=place, ha="center", va="center_baseline")
+
+
+def rug(ax: Axes, x: ArrayLike, y: ArrayLike, world: World) -> None:
+    """A tick for each sample along the bottom, with a row for each of the world's classes."""
+    for i, points in enumerate(groups(as_points(x, 1), y, world)):
+        heights = np.full(len(points), 0.025 + 0.05 * i / max(len(world.labels) / 4, 1))
+
+        ax.plot(
+            points[:, 0], heights, "|", ms=8, color=colour(i), transform=ax.get_xaxis_transform()
+        )
+
+
+def in_view(rule: BayesRule, ax: Axes) -> str:
+    """The thresholds within the axes, in words for a readout."""
+    shown = visible(rule, ax)
+    if len(shown) == 1:
+        return f"always {rule.names[shown[0][2]]}" + (" in view" if len(rule.regions()) > 1 else "")
+    if len(shown) > 5:
+        return f"{len(shown) - 1} of them"
+    decimals = 4 if len(shown) < 4 else 2
+    return ", ".join(f"{start:z.{decimals}f}" for start, _, _ in shown[1:]).replace("-", "−")
+
+
+def visible(rule: BayesRule, ax: Axes) -> list[tuple[float, float, int]]:
+    low, high = ax.get_xbound()
+    return [
+        (max(a, low), min(b, high), row) for a, b, row in rule.regions() if a < high and b > low
+    ]
+
+
+def action_names(rule: BayesRule) -> list[str]:
+    classes = len(rule.belief.labels)
+    return [f"decide {n}" if i < classes else n for i, n in enumerate(drawn_names(rule.names))]
+
+
+def across(ax: Axes, world: World) -> Floats:
+    frame(ax, world, 1)
+    return np.linspace(*ax.get_xbound(), 601)
+
+
+def curves(world: World, x: Floats, weighted: bool) -> Floats:
+    likelihoods = np.exp(world.log_likelihoods(x[:, None]))
+    return likelihoods * world.priors[:, None] if weighted else likelihoods
+
+
+def fill_under(ax: Axes, x: Floats, y: Floats, **style: Any) -> None:
+    """Like fill_between, as a collection of one shape, which is several times quicker."""
+    shape = np.column_stack([np.r_[x[0], x, x[-1]], np.r_[0, y, 0]])
+    ax.add_collection(
+        PolyCollection([shape], linewidths=0, **style), autolim=ax.get_autoscaley_on()
+    )

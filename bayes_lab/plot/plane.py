@@ -1,0 +1,105 @@
+"""Pictures of two features."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.contour import QuadContourSet
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from numpy.typing import ArrayLike
+
+from ..core.densities import Density, Gaussian
+from ..core.inputs import Floats, as_points
+from ..core.rules import BayesRule
+from ..core.world import World
+from .style import MARKERS, action_colours, colour, drawn_names, line_style
+from .view import frame, groups
+
+SIDE = 100  # grid points along each axis; boundaries are interpolated between them
+Limits = tuple[float, float]
+
+
+def regions(ax: Axes, rule: BayesRule) -> None:
+    """Tint each region by its decision, and draw the boundary."""
+    x1, x2, leads = action_leads(ax, rule)
+    for lead, tint in zip(leads, action_colours(rule), strict=True):
+        tracer: Any = contour_generator(x1, x2, lead, fill_type="ChunkCombinedCode")
+        (outline,), (codes,) = tracer.filled(0, np.inf)
+        if outline is not None:
+            ax.add_artist(PathPatch(Path(outline, codes), fc=tint, alpha=0.16, linewidth=0))
+    draw_edges(ax, x1, x2, leads, {})
+
+
+def boundary(ax: Axes, rule: BayesRule, **style: Any) -> None:
+    """The boundary alone. `style` is passed to `ax.plot`."""
+    draw_edges(ax, *action_leads(ax, rule), style)
+
+
+def posterior_map(ax: Axes, world: World) -> QuadContourSet:
+    """Filled contours of the second class's posterior. Returns them, for a colour bar."""
+    x1, x2, log_likelihoods = on_grid(ax, world)
+    posterior = world.posterior_from(log_likelihoods)[1].reshape(SIDE, SIDE).T
+    tints = [1 - s * (1 - np.array(to_rgb(colour(0)))) for s in (0.5, 0.3, 0.12)]
+    tints += [1 - s * (1 - np.array(to_rgb(colour(1)))) for s in (0.12, 0.3, 0.5)]
+    levels = [0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]
+    return ax.contourf(x1, x2, posterior.clip(1e-9, 1), levels, colors=tints)
+
+
+def ellipses(ax: Axes, world: World, distances: ArrayLike = (1, 2)) -> None:
+    """For each Gaussian class, its mean and the points at these Mahalanobis distances from it."""
+    frame(ax, world, 2)
+    turn = np.append(np.linspace(0, 2 * np.pi, 90), np.nan)
+    circles = np.hstack([r * np.array([np.cos(turn), np.sin(turn)]) for r in np.ravel(distances)])
+    for i, (density, name) in enumerate(
+        zip(world.densities, drawn_names(world.names), strict=True)
+    ):
+        if not isinstance(density, Gaussian):
+            raise ValueError(f"Only a Gaussian has ellipses; {world.names[i]} is {density}.")
+        points = density.mean[:, None] + density.cholesky @ np.c_[circles, [0, 0]]  # x = μ + L z
+        marker = MARKERS[i % len(MARKERS)]
+        ax.plot(*points, marker=marker, markevery=[-1], label=name, **line_style(i))
+
+
+def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, world: World) -> None:
+    """The samples, in the colours and markers of the world's classes."""
+    points = as_points(x, 2)
+    size = 5 if len(points) < 300 else 3.5
+    for i, (own, name) in enumerate(
+        zip(groups(points, y, world), drawn_names(world.names), strict=True)
+    ):
+        marker = MARKERS[i % len(MARKERS)]
+        ax.plot(*own.T, marker, color=colour(i), markersize=size, markeredgewidth=0, label=name)
+
+
+def action_leads(ax: Axes, rule: BayesRule) -> tuple[Floats, Floats, Floats]:
+    """For each action, a smooth surface that is above 0 exactly where the rule takes it."""
+    x1, x2, log_likelihoods = on_grid(ax, rule.belief)
+    risks = rule.relative_risks(log_likelihoods) + 1e-305
+    log_risks = np.log(risks) + 1e-12 * np.arange(len(risks))[:, None]  # ties go to the first row
+    leads = [np.delete(log_risks, i, 0).min(axis=0) - own for i, own in enumerate(log_risks)]
+    return x1, x2, np.reshape(leads, (-1, SIDE, SIDE)).transpose(0, 2, 1)
+
+
+def draw_edges(ax: Axes, x1: Floats, x2: Floats, leads: Floats, style: dict[str, Any]) -> None:
+    tracers = (contour_generator(x1, x2, lead, line_type="Separate") for lead in leads[:-1])
+    gap = np.full((1, 2), np.nan)
+    pieces: list[Any] = [p for tracer in tracers for line in tracer.lines(0) for p in (line, gap)]
+    style = {"color": "black", "linestyle": "-", "linewidth": 1.8, "label": "boundary", **style}
+    ax.plot(*np.vstack([gap, *pieces]).T, **style)
+
+
+def on_grid(ax: Axes, world: World) -> tuple[Floats, Floats, Floats]:
+    frame(ax, world, 2)
+    xlim, ylim = ax.get_xlim(), ax.get_ylim()
+    log_likelihoods = np.array([log_density_grid(d, xlim, ylim) for d in world.densities])
+    return np.linspace(*xlim, SIDE), np.linspace(*ylim, SIDE), log_likelihoods
+
+
+@lru_cache(maxsize=16)  # densities never change, so a new prior or loss costs no new densities
+def log_density_grid(density: Density, xlim: Limits, ylim: Limits) -> Floats:
+    x1, x2 = np.meshgrid(np.linspace(*xlim, SIDE), np.linspace(*ylim, SIDE), indexing="ij")
+    return density.log_at(np.array([x1.ravel(), x2.ravel()]).T)

@@ -1,0 +1,93 @@
+"""One look for every figure, and names that are drawn as they were typed."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+
+from ..core.rules import BayesRule
+
+# Colour-blind-safe colours (Okabe and Ito's, then Paul Tol's), each with a line and a marker.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
+COLOURS += ["#332288", "#882255", "#999933", "#117733", "#AA4499", "#44AA99"]
+DASHES = ("-", "--", "-.", ":")
+MARKERS = "o^sDvPX*<>ph"
+GREY = "#666666"
+FONT = "DejaVu Sans"
+
+mpl.rcParams.update(
+    {
+        "figure.facecolor": "white",
+        "font.family": [FONT],
+        "font.size": 11.5,
+        "text.hinting": "no_hinting",  # so that text keeps its place at any pixel density
+        "path.snap": False,  # and so do lines
+        "lines.linewidth": 2.2,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlesize": "medium",
+        "axes.formatter.useoffset": False,
+        # Colours mean classes, so other curves are black, purple and green.
+        "axes.prop_cycle": cycler(color=["black", "#AA4499", "#117733", GREY])
+        + cycler(linestyle=DASHES),
+        "legend.frameon": False,
+        "legend.columnspacing": 1.2,
+        "legend.handletextpad": 0.5,
+        "legend.borderpad": 0,
+    }
+)
+
+
+def colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def line_style(index: int) -> dict[str, Any]:
+    """The colour and dashes of the class at this position, counting from 0."""
+    return {"color": colour(index), "linestyle": DASHES[index % len(DASHES)]}
+
+
+def action_colours(rule: BayesRule) -> list[str]:
+    """Deciding for a class takes that class's colour. Further actions are grey."""
+    classes = len(rule.belief.labels)
+    return [colour(i) if i < classes else GREY for i in range(len(rule.actions))]
+
+
+def drawn_names(names: Sequence[str], kind: str = "class") -> list[str]:
+    """Names for a figure. One that no installed font can draw becomes, say, "class 2"."""
+    return [literal(name, f"{kind} {i + 1}") for i, name in enumerate(names)]
+
+
+def name_axes(ax: Axes, features: Sequence[str]) -> None:
+    """Label the x axis, and the y axis too if there are two, with a table's feature names."""
+    for axis, name in zip((ax.xaxis, ax.yaxis), drawn_names(features, "feature"), strict=False):
+        axis.set_label_text(name, family=mpl.rcParams["font.family"])
+
+
+def literal(text: str, stand_in: str, longest: int = 36) -> str:
+    """`text` in a form that matplotlib draws as it is, or `stand_in` if no font has it."""
+    text = " ".join(text.split())
+    text = text if len(text) <= longest else text[: longest - 10] + "…" + text[-9:]
+    if lacking := "".join(c for c in text if not covers(font_manager.findfont(FONT), c)):
+        if (family := family_with(lacking)) is None:
+            return stand_in
+        mpl.rcParams["font.family"] = list(dict.fromkeys([*mpl.rcParams["font.family"], family]))
+    # $ would start a formula, and a leading _ would keep the name out of the legend.
+    return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+@cache
+def covers(font_file: str, characters: str) -> bool:
+    return all(font_manager.get_font(font_file).get_char_index(ord(c)) for c in characters)
+
+
+def family_with(characters: str) -> str | None:
+    """An installed font that has these characters. "Last Resort" has only boxes for them."""
+    upright = [f for f in font_manager.fontManager.ttflist if f.style == "normal"]
+    fonts = sorted(upright, key=lambda f: (f.weight != 400, "Sans" not in f.name, f.name))
+    usable = (f for f in fonts if "LastResort" not in f.name.replace(" ", ""))
+    return next((f.name for f in usable if covers(f.fname, characters)), None)

@@ -1,0 +1,13 @@
+import pytest
+from hypothesis import settings
+
+import bayes_lab as bl
+
+settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def world():
+    """The course's screening test."""
+    return bl.World([bl.Gaussian(0, sd=1), bl.Gaussian(2.5, sd=1.2)], priors=[0.7, 0.3])

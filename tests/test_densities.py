@@ -1,0 +1,114 @@
+"""Each density against a slow, obvious version of it."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from scipy import stats
+from scipy.special import logsumexp
+
+import bayes_lab as bl
+
+seeds = st.integers(0, 2**32)
+
+
+def direct_log_parzen(samples, h, points):
+    return logsumexp(
+        stats.norm.logpdf(points[:, None], samples, h).sum(axis=2), axis=1, b=1 / len(samples)
+    )
+
+
+@given(seeds, st.integers(1, 8), st.floats(-4, 1), st.sampled_from([0, 1e9]))
+def test_gaussian_window_is_the_direct_sum(seed, d, log_h, offset):
+    rng = np.random.default_rng(seed)
+    samples = rng.standard_t(2, (300, d)) + offset
+    points = np.vstack([samples[:50], rng.standard_t(1, (400, d)) + offset])
+    h = 10**log_h * rng.uniform(1, 3, d)
+    expected = direct_log_parzen(samples, h, points)
+    assert bl.Parzen(samples, h).logpdf(points) == approx(expected, rel=1e-9, abs=1e-9)
+
+
+@given(seeds, st.integers(1, 3), st.sampled_from([1, 0.1, 2.54]))
+def test_box_window_counts_neighbours_with_its_edges_in_any_units(seed, d, unit):
+    rng = np.random.default_rng(seed)
+    samples, points = rng.integers(0, 9, (60, d)), rng.integers(-3, 12, (80, d))
+    expected = (abs(points[:, None] - samples) <= 3).all(axis=2).mean(axis=1) / (6 * unit) ** d
+    assert bl.Parzen(samples * unit, 6 * unit, "box").pdf(points * unit) == approx(expected)
+
+
+@given(seeds, st.integers(1, 6))
+def test_gaussian_is_scipys(seed, d):
+    rng = np.random.default_rng(seed)
+    mean, cov, x = rng.normal(size=d), np.cov(rng.normal(size=(d, 9))), rng.normal(size=(5, d))
+    expected = stats.multivariate_normal(mean, cov).logpdf(x)
+    assert bl.Gaussian(mean, cov=cov).logpdf(x) == approx(expected)
+
+
+def test_histogram_is_numpys():
+    samples = np.random.default_rng(0).normal(size=200)
+    heights, edges = np.histogram(samples, 7, density=True)
+    assert bl.Histogram(samples, 7).pdf(edges) == approx([*heights, heights[-1]])
+    assert bl.Histogram(samples, edges).pdf([-9, 9]).tolist() == [0, 0]
+
+
+SAMPLES = np.random.default_rng(1).gamma(3, size=40)
+
+
+@pytest.mark.parametrize(
+    "density",
+    [
+        bl.Gaussian(2, sd=0.7),
+        bl.Mixture([bl.Gaussian(0, sd=1), stats.uniform(3, 2)], [0.2, 0.8]),
+        bl.Parzen(SAMPLES),
+        bl.Parzen(SAMPLES, window="box"),
+        bl.Histogram(SAMPLES, [0, 1, 2, 5, 12]),
+    ],
+    ids=repr,
+)
+def test_pdf_cdf_and_samples_agree(density):
+    x, step = np.linspace(-10, 20, 300_001, retstep=True)
+    area = density.pdf(x).cumsum() * step
+    assert area[-1] == approx(1, abs=1e-3)
+    assert density.cumulative(x[::999, None]) == approx(area[::999], abs=1e-3)
+    test = stats.kstest(density.sample(3000, seed=0), lambda v: density.cumulative(v[:, None]))
+    assert test.pvalue > 0.01
+
+
+def test_default_bandwidth_is_silverman_for_each_feature():
+    x = np.random.default_rng(0).normal(size=(50, 2)) * [1, 100]
+    each = np.array([bl.silverman(column) for column in x.T])
+    assert bl.Parzen(x).bandwidth == approx(each)
+    assert bl.Parzen(x, window="box").bandwidth == approx(each * 12**0.5)
+
+
+@given(seeds, st.integers(1, 3), st.sampled_from([0.01, 1]))
+def test_cv_bandwidth_maximises_the_left_out_likelihood(seed, d, tightness):
+    rng = np.random.default_rng(seed)
+    x = tightness * rng.normal(size=(60, d)) + rng.choice([0, 5], (60, 1))
+
+    def score(h):
+        terms = stats.norm.logpdf(x[:, None], x, h).sum(axis=2)
+        np.fill_diagonal(terms, -np.inf)
+        return logsumexp(terms, axis=1).mean()
+
+    h = bl.cv_bandwidth(x)
+    assert score(h) > max(score(h * factor) for factor in np.geomspace(0.1, 10, 41)) - 0.005
+    assert bl.cv_bandwidth(1000 * x + 7) == approx(1000 * h, rel=1e-3)
+    assert bl.cv_bandwidth(np.vstack([x, x])) == approx(h, rel=1e-3)
+
+
+def test_cv_bandwidth_shrinks_with_a_large_sample():
+    x = np.random.default_rng(0).normal(size=100_000)
+    assert bl.cv_bandwidth(x) == approx(1.06 * len(x) ** -0.2, rel=0.4)
+
+
+def test_parzen_never_holds_samples_times_points():
+    x = np.random.default_rng(0).normal(size=10_000)
+    tracemalloc.start()
+    bl.Parzen(x, 0.1).logpdf(x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10e6
