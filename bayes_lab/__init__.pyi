@@ -22,6 +22,7 @@ from .data import read_table as read_table
 from .data.datasets import breast_cancer as breast_cancer
 from .data.datasets import iris as iris
 from .data.datasets import wine as wine
+from .exercises import check as check
 from .labs.cells import borrow as borrow
 from .labs.controls import choice as choice
 from .labs.controls import log_slider as log_slider
@@ -29,3 +30,4 @@ from .labs.controls import progress as progress
 from .labs.controls import slider as slider
 from .labs.engine import Lab as Lab
 from .labs.engine import lab as lab
+from .labs.upload import Upload as Upload

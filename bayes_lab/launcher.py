@@ -10,9 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jupyterlab.labapp import LabApp
-from traitlets.config import Config
 
-from .server import configure
+from .server import SETTINGS
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the chapters inside the package. In a checkout they stand beside it.
@@ -27,22 +26,20 @@ def main(argv: Sequence[str] | None = None) -> None:
     except OSError as error:
         sys.exit(f"bayes-lab: cannot write to {folder} ({error.strerror}). Name another folder.")
     if copied:
-        print(f"Copied {copied} notebooks into {folder.resolve()}", flush=True)
-    config = Config()
-    configure(config)
-    page = (
-        "/voila/render/playground.ipynb" if arguments.present else "/lab/tree/00_start_here.ipynb"
-    )
-    ours = {
-        "ServerApp.root_dir": folder.resolve(),
-        "ServerApp.ip": "127.0.0.1",
-        "ServerApp.allow_root": True,
-        "LabApp.default_url": page,
-    }
-    for name, value in ours.items():  # options on the command line still come first
-        section, trait = name.split(".")
-        config[section][trait] = str(value) if isinstance(value, Path) else value
-    LabApp.launch_instance(options, config=config)
+        print(f"Copied {copied} files into {folder.resolve()}", flush=True)
+    LabApp.launch_instance([*settings(folder, arguments.present, options), *options])
+
+
+def settings(folder: Path, present: bool, options: Sequence[str]) -> list[str]:
+    """Our options for JupyterLab, less any that the user's own options replace."""
+    page = "/voila/render/playground.ipynb" if present else "/lab/tree/00_start_here.ipynb"
+    server = {"root_dir": folder.resolve(), "ip": "127.0.0.1", "allow_root": True, **SETTINGS}
+    ours = {f"ServerApp.{name}": value for name, value in server.items()}
+    given = [option.lstrip("-").partition("=")[0] for option in options]
+    replaced = {LabApp.aliases.get(name, name) for name in given}
+    return [
+        f"--{k}={v}" for k, v in (ours | {"LabApp.default_url": page}).items() if k not in replaced
+    ]
 
 
 def parse(argv: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
@@ -77,12 +74,13 @@ def join_values(argv: Sequence[str], flags: Collection[str]) -> list[str]:
 
 
 def copy_missing(source: Path, folder: Path) -> int:
-    """Copy the notebooks that `folder` lacks. Each arrives whole or not at all."""
+    """Copy the files that `folder` lacks. Each arrives whole or not at all."""
     folder.mkdir(parents=True, exist_ok=True)
-    missing = [nb for nb in sorted(source.glob("*.ipynb")) if not os.path.lexists(folder / nb.name)]
+    files = sorted([*source.glob("*.ipynb"), *source.glob("*.csv")])
+    missing = [file for file in files if not os.path.lexists(folder / file.name)]
     with TemporaryDirectory(dir=folder, prefix=".copying-") as scratch:
-        for notebook in missing:
-            shutil.copyfile(notebook, Path(scratch, notebook.name)).rename(folder / notebook.name)
+        for file in missing:
+            Path(shutil.copyfile(file, Path(scratch, file.name))).rename(folder / file.name)
     return len(missing)
 
 

@@ -1,11 +1,13 @@
-"""Jupyter server settings that suit the labs, for the launcher, Binder and JupyterHub alike."""
+"""Jupyter server settings that suit the labs, for the launcher, Binder and JupyterHub alike.
+
+In a jupyter_server_config.py, apply them with `c.ServerApp.update(SETTINGS)`.
+"""
 
 from typing import Any
 
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebsocketConnection
 from traitlets import default
-from traitlets.config import Config
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
@@ -24,9 +26,9 @@ class OwnKernel(KernelSpecManager):
         return []
 
 
-def configure(config: Config) -> None:
-    """Call this from a jupyter_server_config.py, as `configure(get_config())`."""
-    config.ServerApp.kernel_websocket_connection_class = PromptConnection
-    config.ServerApp.kernel_spec_manager_class = OwnKernel
+SETTINGS = {
+    "kernel_websocket_connection_class": f"{__name__}.PromptConnection",
+    "kernel_spec_manager_class": f"{__name__}.OwnKernel",
     # An uploaded file arrives as one message, and tornado's limit of 10 MB would drop it silently.
-    config.ServerApp.tornado_settings = {"websocket_max_message_size": 2**28}
+    "tornado_settings": {"websocket_max_message_size": 2**28},
+}

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.installed
+
+.PHONY: lab present test lint notebooks book bench requirements
+
+lab: $(READY)  ## open the course; pass options as ARGS="--port=8890"
+	$(BIN)/bayes-lab notebooks $(ARGS)
+
+present: $(READY)  ## show the labs for a projector
+	$(BIN)/bayes-lab notebooks --present $(ARGS)
+
+test: $(READY)
+	$(BIN)/pytest $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: $(READY)  ## refresh the saved outputs of changed notebooks; ARGS=--all for all
+	$(BIN)/python tools/refresh.py $(ARGS)
+
+book: $(READY)
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[book]"
+	$(BIN)/sphinx-build --fail-on-warning --conf-dir book . _build/html
+
+bench: $(READY)
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[bench]"
+	$(BIN)/python -m benchmarks $(ARGS)
+
+requirements:  ## pin again from pyproject.toml; needs uv
+	uv pip compile pyproject.toml --extra test --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make requirements" --quiet --output-file requirements.txt $(ARGS)
+
+$(READY): requirements.txt pyproject.toml
+	@$(PYTHON) -c "import sys; sys.exit('Bayes Lab needs Python 3.11 or later. Name one: make PYTHON=python3.12' if sys.version_info < (3, 11) else 0)"
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --requirement requirements.txt --editable .
+	touch $@

@@ -1,0 +1,11 @@
+"""The mistakes that come up in more than one chapter."""
+
+NO_PRIOR = "The prior is forgotten. Weight each class's density by how common the class is."
+NOT_NORMALISED = "The result is not normalised. Divide by the sum over the classes."
+VARIANCE_FOR_SD = "A variance is used where a standard deviation belongs."
+SD_FOR_VARIANCE = "A standard deviation is used where a variance belongs."
+NO_H = "The factor 1/h is dropped, so the estimate has area h instead of 1."
+NO_N = "The windows are added up but not divided by n, the number of samples."
+TRANSPOSED = "The loss is transposed. Its rows are actions and its columns are true classes."
+UNDERFLOW = "Underflow: far out, every density rounds to 0. Stay in logs, and use logsumexp."
+PERCENTAGE = "This is a percentage. Return a probability, between 0 and 1."

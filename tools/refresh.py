@@ -1,0 +1,59 @@
+"""Run the notebooks that have changed, and save them with outputs that read well with no kernel."""
+
+import argparse
+import hashlib
+import json
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from bayes_lab.labs.controls import WIDGET_VIEW
+from bayes_lab.server import OwnKernel
+
+NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
+
+
+def digest(notebook: nbformat.NotebookNode) -> str:
+    """Changes with the code, and with outputs that were saved any other way. Not with the prose."""
+    code = [(cell.source, cell.outputs) for cell in notebook.cells if cell.cell_type == "code"]
+    return hashlib.sha256(json.dumps(code, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    client = NotebookClient(
+        notebook, record_timing=False, coalesce_streams=True, store_widget_state=False
+    )
+    client.km = client.create_kernel_manager()
+    client.km.kernel_spec_manager = OwnKernel()
+    client.execute(cwd=str(path.parent))
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            # A saved widget would show "model not found" in place of its still picture.
+            for output in cell.outputs:
+                output.get("data", {}).pop(WIDGET_VIEW, None)
+            cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
+    notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
+    notebook.metadata.outputs_digest = digest(notebook)
+    nbformat.write(notebook, path)
+
+
+def is_fresh(path: Path) -> bool:
+    notebook = nbformat.read(path, as_version=4)
+    return notebook.metadata.get("outputs_digest") == digest(notebook)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--all", action="store_true", help="after a change to the package")
+    everything = parser.parse_args().all
+    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
+        if everything or not is_fresh(path):
+            print("Running", path.name, flush=True)
+            refresh(path)
+
+
+if __name__ == "__main__":
+    main()
