@@ -17,6 +17,7 @@ from .core.rules import BayesRule as BayesRule
 from .core.validation import CrossValidation as CrossValidation
 from .core.validation import split as split
 from .core.world import World as World
+from .data import Table as Table
 from .data import read_class_files as read_class_files
 from .data import read_table as read_table
 from .data.datasets import breast_cancer as breast_cancer
@@ -26,6 +27,7 @@ from .exercises import check as check
 from .labs.cells import borrow as borrow
 from .labs.controls import choice as choice
 from .labs.controls import log_slider as log_slider
+from .labs.controls import plain_label as plain_label
 from .labs.controls import progress as progress
 from .labs.controls import slider as slider
 from .labs.engine import Lab as Lab

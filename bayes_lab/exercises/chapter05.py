@@ -8,7 +8,7 @@ from . import causes
 from .checker import Function, Number
 
 
-def held_out_score(train: Floats, test: Floats, power: float = 1, ddof: int = 0) -> float:
+def held_out_score(train: Floats, test: Floats, *, power: float = 1, ddof: int = 0) -> float:
     return norm.logpdf(test, train.mean(), train.std(ddof=ddof) ** power).mean()
 
 
@@ -72,11 +72,11 @@ EXERCISES = [
             "These are counts. Divide by the number of people in each bin.": lambda p, ill, edges: (
                 np.histogram(p[ill], edges)[0]
             ),
-            "Predictions of exactly 1 are lost. They belong in the last bin.": lambda p, ill, edges: (
-                reliability(p[p < 1], ill[p < 1], edges)
+            "A prediction of 1 belongs in the last bin.": lambda p, ill, edges: reliability(
+                p[p < 1], ill[p < 1], edges
             ),
-            "Predictions of exactly 0 are lost. They belong in the first bin.": lambda p, ill, edges: (
-                reliability(p[p > 0], ill[p > 0], edges)
+            "A prediction of 0 belongs in the first bin.": lambda p, ill, edges: reliability(
+                p[p > 0], ill[p > 0], edges
             ),
         },
     ),

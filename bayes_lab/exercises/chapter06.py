@@ -78,8 +78,8 @@ EXERCISES = [
         ],
         {
             causes.NO_PRIOR: lambda m1, m2, cov, p: linear_boundary(m1, m2, cov, 0.5),
-            "The line is moved the wrong way: it should go towards the rarer class.": lambda m1, m2, cov, p: (
-                linear_boundary(m1, m2, cov, 1 - p)
+            "The line should move towards the rarer class.": lambda m1, m2, cov, p: linear_boundary(
+                m1, m2, cov, 1 - p
             ),
             NO_INVERSE: lambda m1, m2, cov, p: linear_boundary(m1, m2, np.linalg.inv(cov), p),
         },

@@ -54,7 +54,7 @@ EXERCISES = [
         [(10, 1, 0.3), (1, 1, 0.2), (2, 5, 1), (1, 1, 0.7), (10, 1, 0.95)],
         {
             causes.TRANSPOSED: lambda miss, alarm, cost: referral_band(alarm, miss, cost),
-            "Referring is too dear here, so the band closes to one point.": lambda miss, alarm, cost: (
+            "Referring costs too much here: the band closes.": lambda miss, alarm, cost: (
                 cost / miss,
                 1 - cost / alarm,
             ),

@@ -9,7 +9,7 @@ from . import causes
 from .checker import Function, Number
 
 
-def auc(healthy: Floats, ill: Floats, tie: float = 0.5) -> float:
+def auc(healthy: Floats, ill: Floats, *, tie: float = 0.5) -> float:
     return float(np.heaviside(ill[:, None] - healthy, tie).mean())
 
 

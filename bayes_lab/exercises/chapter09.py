@@ -50,7 +50,7 @@ EXERCISES = [
         [(np.array([3.0, 4.2, 2.1]), 1.2, 1.0, 0.5), (np.array([10.0]), 2.0, 4.0, 3.0)],
         {
             causes.VARIANCE_FOR_SD: lambda *case: (predictive(*case)[0], predictive(*case)[1] ** 2),
-            "This is the doubt about μ alone. A new patient varies by σ as well.": lambda s, sd, *prior: (
+            "This is the doubt about μ alone. Add the variance σ².": lambda s, sd, *prior: (
                 predictive(s, sd, *prior)[0],
                 np.sqrt(predictive(s, sd, *prior)[1] ** 2 - sd**2),
             ),

@@ -10,7 +10,7 @@ from . import causes
 from .checker import Function, Number
 
 
-def shared_covariance(x: Floats, y: Floats, s: float, ddof: int = 0) -> Floats:
+def shared_covariance(x: Floats, y: Floats, s: float, *, ddof: int = 0) -> Floats:
     density = fit_gaussians(x, y, "shared", ddof, shrinkage=s).densities[0]
     assert isinstance(density, Gaussian)
     return density.cov
@@ -21,7 +21,9 @@ def error_at(r: float, prior: float) -> float:
     return prior * norm.cdf(-r / 2 - shift) + (1 - prior) * norm.cdf(-r / 2 + shift)
 
 
-def bayes_error(mean1: Floats, mean2: Floats, cov: Floats, prior: float, power: int = 1) -> float:
+def bayes_error(
+    mean1: Floats, mean2: Floats, cov: Floats, prior: float, *, power: int = 1
+) -> float:
     return error_at(Gaussian(mean1, cov=cov).mahalanobis(mean2)[0] ** power, prior)
 
 

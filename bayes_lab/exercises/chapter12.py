@@ -10,19 +10,19 @@ from . import causes
 from .checker import Function, Number
 
 
-def classify(x: Floats, y: Integers, new: Floats, covariance: str, even: bool = False) -> Floats:
+def classify(x: Floats, y: Integers, new: Floats, *, covariance: str, even: bool = False) -> Floats:
     classes = len(np.unique(y))
     priors = np.ones(classes) / classes if even else None
     return BayesRule(fit_gaussians(x, y, covariance, priors=priors)).decide(new)
 
 
 def naive_bayes(x: Floats, y: Integers, new: Floats) -> Floats:
-    return classify(x, y, new, "diagonal")
+    return classify(x, y, new, covariance="diagonal")
 
 
 def fold_errors(x: Floats, y: Integers, fold: Integers) -> list[np.ndarray]:
     masks = [fold == k for k in np.unique(fold)]
-    return [classify(x[~held], y[~held], x[held], "shared") != y[held] for held in masks]
+    return [classify(x[~held], y[~held], x[held], covariance="shared") != y[held] for held in masks]
 
 
 def cv_error(x: Floats, y: Integers, fold: Integers) -> float:
@@ -45,9 +45,9 @@ EXERCISES = [
         naive_bayes,
         [(X[::2, 1:4], Y[::2], X[1::2, 1:4]), (X[:80], Y[:80], X[80:])],
         {
-            causes.NO_PRIOR: lambda *case: classify(*case, "diagonal", even=True),
+            causes.NO_PRIOR: lambda *case: classify(*case, covariance="diagonal", even=True),
             "This uses the correlations, which naive Bayes ignores.": lambda *case: classify(
-                *case, "full"
+                *case, covariance="full"
             ),
             "These are positions. Return the labels themselves.": lambda *case: (
                 naive_bayes(*case) - 1
@@ -59,7 +59,7 @@ EXERCISES = [
         [(X[:, 1:4], Y, ROWS % 7 % 4), (X[:, 4:6], Y, ROWS % 2)],
         {
             "The model has seen the rows that it is tested on.": lambda x, y, fold: (
-                classify(x, y, x, "shared") != y
+                classify(x, y, x, covariance="shared") != y
             ).mean(),
             "The folds differ in size. Pool their mistakes, then divide.": lambda *case: np.mean(
                 [wrong.mean() for wrong in fold_errors(*case)]

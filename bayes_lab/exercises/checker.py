@@ -79,7 +79,7 @@ class Function:
 
     right: Callable[..., Any]
     cases: Sequence[tuple[Any, ...]]
-    mistakes: Mapping[str, Callable[..., Any]]
+    mistakes: Mapping[str, Any]
     essence: Callable[..., Any] = lambda result, *case: result
     within: float = 1e-6
 
@@ -140,11 +140,11 @@ def same(result: Any, expected: Any, within: float) -> bool:
 
 def wrong(given: dict[str, str], result: Any, expected: Any, causes: list[str]) -> Verdict:
     details = given | {"You got": show(result), "It should be": show(expected)}
+    arrays = isinstance(result, np.ndarray) and isinstance(expected, np.ndarray)
     if result is None:
         causes = ["The function has no return statement."]
-    elif not causes and all(isinstance(v, np.ndarray) for v in (result, expected)):
-        if result.squeeze().shape != expected.squeeze().shape:
-            causes = [f"The shape is {result.shape}, and should be {expected.shape}."]
+    elif arrays and result.squeeze().shape != expected.squeeze().shape:
+        causes.append(f"The shape is {result.shape}, and should be {expected.shape}.")
     return Verdict("wrong", "Not yet.", details | ({"Likely cause": causes[0]} if causes else {}))
 
 

@@ -8,6 +8,7 @@ import ipywidgets as widgets
 from IPython.display import display
 
 Item = TypeVar("Item")
+ROUND = [*range(10, 20), 20, 22, 24, 25, 26, 28, *range(30, 50, 2), *range(50, 100, 5)]
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
@@ -24,10 +25,14 @@ def slider(
 
 
 def log_slider(label: str, value: float, low: float, high: float) -> widgets.ValueWidget:
-    """A slider on which equal steps multiply. Its values are floats, shown whole if `low` is."""
-    ends = {"min": math.log10(low), "max": math.log10(high)}
-    step, form = math.log10(high / low) / 100, ".0f" if isinstance(low, int) else ".2r"
-    return widgets.FloatLogSlider(value, **ends, step=step, description=label, readout_format=form)
+    """A slider over round numbers on a log scale. If `low` is an integer, so are its values."""
+    if not 0 < low <= value <= high:
+        raise ValueError(f"A log slider needs 0 < low ≤ value ≤ high; got {low}, {value}, {high}.")
+    powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)))
+    numbers = {low, value, high, *(float(f"{n}e{power}") for power in powers for n in ROUND)}
+    stops = sorted({type(low)(n) for n in numbers if low <= n <= high})
+    options = [(f"{n:g}", n) for n in stops]
+    return widgets.SelectionSlider(options=options, value=value, description=label)
 
 
 def choice(
@@ -38,12 +43,18 @@ def choice(
     return widgets.Dropdown(options=entries, index=index, description=label)
 
 
+def plain_label(text: object) -> str:
+    """Anyone's text, made short and safe for a control's label, where $ would start a formula."""
+    name = str(text)
+    return (name if len(name) <= 14 else name[:13] + "…").replace("$", r"\$")
+
+
 def shown_value(control: widgets.ValueWidget) -> str:
     """A control's value, much as the page shows it."""
     if hasattr(control, "label"):
         return str(control.label)
     form = getattr(control, "readout_format", "")
-    return format(control.value, form.replace("r", "g")) if form else str(control.value)
+    return format(control.value, form) if form else str(control.value)
 
 
 def progress(items: Sequence[Item]) -> Iterator[Item]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import ipywidgets as widgets
 from IPython.display import display
+from traitlets import Unicode
 
 from ..plot.figures import DPI, DRAWING, WIDTH, picture, png, show_caption
 from . import readout
@@ -18,6 +19,12 @@ from .controls import shown_value
 
 REST = 0.3  # seconds without a move before the sharp picture is sent
 Presets = Mapping[str, Mapping[str, Any]]
+
+
+class Picture(widgets.Image):
+    """An Image whose tooltip serves screen readers. The page needs a description to show one."""
+
+    description = Unicode("").tag(sync=True)
 
 
 class Lab(widgets.VBox):
@@ -48,12 +55,13 @@ class Lab(widgets.VBox):
         self._held = False
 
         shape = {"width": "100%", "margin": "0"}
-        self.image = widgets.Image(format="png", tooltip=self.description, layout=shape)
+        self.image = Picture(format="png", tooltip=self.description, layout=shape)
         self.readout = widgets.HTML()
         self.buttons = widgets.HBox(layout={"flex_flow": "row wrap"})
         self.add_presets({"Reset": {}})
         for control in self.controls.values():
-            control.style.description_width, control.layout.width = "initial", "auto"
+            control.style.description_width = "initial"
+            control.layout.width, control.layout.margin = "auto", "2px"
             control.observe(self._moved, "value")
         columns = {"grid_template_columns": "repeat(2, minmax(0, 1fr))", "grid_gap": "0 1.5em"}
         grid = widgets.GridBox([*self.controls.values(), self.buttons], layout=columns)

@@ -20,6 +20,8 @@ class Upload(widgets.VBox):
     The result is kept in `.table`.
     """
 
+    children: tuple[widgets.Widget, ...]
+
     def __init__(self, explore: Callable[[Table], widgets.Widget]) -> None:
         self.explore = explore
         self.table: Table | None = None

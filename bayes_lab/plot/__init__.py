@@ -7,11 +7,13 @@ applies the course's style to matplotlib.
 from .figures import figure
 from .line import decisions, densities, errors, in_view, posteriors, risks, rug, thresholds
 from .plane import boundary, ellipses, posterior_map, regions, scatter
+from .results import band, summary, table
 from .style import COLOURS, GREY, line_style, name_axes
 
 __all__ = [
     "COLOURS",
     "GREY",
+    "band",
     "boundary",
     "decisions",
     "densities",
@@ -27,5 +29,7 @@ __all__ = [
     "risks",
     "rug",
     "scatter",
+    "summary",
+    "table",
     "thresholds",
 ]

@@ -43,13 +43,13 @@ def risks(ax: Axes, rule: BayesRule) -> None:
         ax.plot(x, y, label=name, color=colours[i], linestyle=line_style(i)["linestyle"])
 
 
-def errors(ax: Axes, rule: BayesRule, truth: World) -> None:
+def errors(ax: Axes, rule: BayesRule, truth: World, weighted: bool = True) -> None:
     """The true p(x|ω)P(ω), shaded where the rule gets that class wrong, and the decisions."""
     edges = rule.boundaries()
     x = np.sort(np.concatenate([across(ax, truth), edges, np.nextafter(edges, np.inf)]))
     x = x.clip(*ax.get_xbound())
     row = np.array([row for _, _, row in rule.regions()])[np.searchsorted(edges, x)]
-    classes = zip(truth.labels, drawn_names(truth.names), curves(truth, x, True), strict=True)
+    classes = zip(truth.labels, drawn_names(truth.names), curves(truth, x, weighted), strict=True)
     for i, (label, name, y) in enumerate(classes):
         wrong = (row != rule.belief.labels.index(label)) & (row < len(rule.belief.labels))
         ax.plot(x, y, label=name, **line_style(i))

@@ -1,0 +1,45 @@
+"""Data and results: a table's rows, a curve with its spread, a lab's readout."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from ..core.evaluation import Report
+from ..core.world import World
+from ..data import Table
+from .line import densities, in_view, rug
+from .plane import scatter
+from .style import name_axes
+
+
+def band(ax: Axes, x: ArrayLike, results: ArrayLike, **style: Any) -> None:
+    """The median of each row of repeated results, in a band that holds the middle 80% of them."""
+    low, median, high = np.percentile(np.asarray(results), [10, 50, 90], axis=1)
+    (line,) = ax.plot(x, median, **style)
+    ax.fill_between(x, low, high, facecolor=line.get_color(), alpha=0.15, linewidth=0)
+
+
+def table(ax: Axes, data: Table, belief: World) -> None:
+    """A table's rows on named axes: a scatter for two features, or ticks and densities for one."""
+    name_axes(ax, data.features)
+    if belief.dim == 2:
+        scatter(ax, data.x, data.y, belief)
+        ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+    else:
+        densities(ax, belief)
+        rug(ax, data.x, data.y, belief)
+        ax.set(ylabel="p(x|ω)", ylim=np.array([-0.14, 1.12]) * ax.get_ylim()[1])
+
+
+def summary(report: Report, ax: Axes | None = None) -> dict[str, str]:
+    """A readout of the total and class errors, after the thresholds in view on `ax`, if any."""
+    rule = report.rule
+    texts = {"threshold": in_view(rule, ax)} if ax and rule.belief.dim == 1 else {}
+    each = zip(rule.belief.names, report.class_errors, strict=True)
+    return (
+        texts
+        | {"total error": f"{report.error:.2%}"}
+        | {f"error on {n}": f"{e:.1%}" for n, e in each}
+    )
