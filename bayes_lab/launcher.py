@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     except OSError as error:
         sys.exit(f"bayes-lab: cannot write to {folder} ({error.strerror}). Name another folder.")
     if copied:
-        print(f"Copied {copied} files into {folder.resolve()}", flush=True)
+        print(f"Copied {copied} file{'s' * (copied > 1)} into {folder.resolve()}", flush=True)
     LabApp.launch_instance([*settings(folder, arguments.present, options), *options])
 
 
@@ -37,6 +37,8 @@ def settings(folder: Path, present: bool, options: Sequence[str]) -> list[str]:
     ours = {f"ServerApp.{name}": value for name, value in server.items()}
     given = [option.lstrip("-").partition("=")[0] for option in options]
     replaced = {LabApp.aliases.get(name, name) for name in given}
+    if "ServerApp.default_url" in replaced:
+        replaced.add("LabApp.default_url")
     return [
         f"--{k}={v}" for k, v in (ours | {"LabApp.default_url": page}).items() if k not in replaced
     ]
@@ -57,7 +59,11 @@ def parse(argv: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
     parser.add_argument("--present", action="store_true", help="show the labs for a projector")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('bayes-lab')}")
     flags = [name for key in LabApp.flags for name in ([key] if isinstance(key, str) else key)]
-    return parser.parse_known_args(join_values(argv, [*flags, "present", "h"]))
+    ours = ["present", "help", "version", ""]  # the last is a bare --
+    arguments, options = parser.parse_known_args(join_values(argv, [*flags, *ours]))
+    if any(not option.startswith("-") for option in options):
+        parser.error("name one folder, in quotes if it has spaces")
+    return arguments, options
 
 
 def join_values(argv: Sequence[str], flags: Collection[str]) -> list[str]:

@@ -1,0 +1,210 @@
+"""The `bayes-lab` command: its copy of the chapters, its options, and the server that it starts."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+import requests
+import websocket
+from browser import BAYES_LAB, serving
+
+from bayes_lab import launcher
+
+NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+COURSE = {f.name: f.read_bytes() for f in NOTEBOOKS.iterdir() if f.suffix in {".ipynb", ".csv"}}
+FIRST = "00_start_here.ipynb"
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and permissions")
+
+
+def contents(folder):
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+@pytest.fixture
+def launch(monkeypatch, tmp_path):
+    """Run the command in an empty folder, and return what JupyterLab would have been given."""
+    given = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(launcher.LabApp, "launch_instance", given.append)
+
+    def run(*words):
+        launcher.main(words)
+        return given.pop()
+
+    return run
+
+
+def test_copies_the_course_into_the_default_folder(launch, tmp_path, capsys):
+    options = launch()
+    assert {FIRST, "12_real_data.ipynb", "people.csv"} <= COURSE.keys()
+    assert contents(tmp_path / "bayes-course") == COURSE
+    assert f"--ServerApp.root_dir={(tmp_path / 'bayes-course').resolve()}" in options
+    assert f"Copied {len(COURSE)} files" in capsys.readouterr().out
+
+
+def test_copies_only_what_is_missing(launch, tmp_path, capsys):
+    folder = tmp_path / "term 1" / "贝叶斯"
+    launch(str(folder))
+    mine = {FIRST: b"my answers", "people.csv": b"", "notes.txt": b"my notes"}
+    for name, data in mine.items():
+        (folder / name).write_bytes(data)
+    (folder / "12_real_data.ipynb").unlink()
+    launch(str(folder))
+    assert contents(folder) == COURSE | mine
+    assert "Copied 1 file into" in capsys.readouterr().out
+    launch(str(folder))
+    assert capsys.readouterr().out == ""
+
+
+@posix
+def test_a_broken_link_is_neither_replaced_nor_followed(launch, tmp_path):
+    (tmp_path / FIRST).symlink_to(tmp_path / "unplugged")
+    launch(".")
+    assert (tmp_path / FIRST).is_symlink() and not (tmp_path / "unplugged").exists()
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_an_interrupted_copy_leaves_no_half_written_file(launch, tmp_path, monkeypatch, failure):
+    def copy_until_chapter_2(source, target):
+        if source.name.startswith("02"):
+            target.write_bytes(source.read_bytes()[:100])
+            # A killed process would clean nothing up, so the name must be absent even now.
+            assert not (tmp_path / source.name).exists()
+            raise failure
+        return copyfile(source, target)
+
+    copyfile = shutil.copyfile
+    with monkeypatch.context() as patch, pytest.raises((KeyboardInterrupt, SystemExit)):
+        patch.setattr(shutil, "copyfile", copy_until_chapter_2)
+        launch(".")
+    assert contents(tmp_path) == {name: data for name, data in COURSE.items() if name < "02"}
+    launch(".")
+    assert contents(tmp_path) == COURSE
+
+
+@pytest.mark.parametrize(
+    ("option", "shown"),
+    [("--help", "FOLDER"), ("-h", "FOLDER"), ("--version", version("bayes-lab"))],
+)
+def test_help_and_version_copy_nothing(launch, tmp_path, capsys, option, shown):
+    with pytest.raises(SystemExit) as stop:
+        launch(option)
+    assert stop.value.code == 0 and shown in capsys.readouterr().out
+    assert contents(tmp_path) == {}
+
+
+def test_a_folder_that_cannot_be_made_gets_one_line(tmp_path):
+    (tmp_path / "file").touch()
+    command = [BAYES_LAB, tmp_path / "file" / "course"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert (result.returncode, result.stdout) == (1, "")
+    [line] = result.stderr.splitlines()
+    assert line.startswith("bayes-lab: cannot write to") and "Name another folder" in line
+
+
+@posix
+def test_a_read_only_folder_gets_one_line(launch, tmp_path):
+    (tmp_path / "locked").mkdir(mode=0o555)
+    if os.access(tmp_path / "locked", os.W_OK):
+        pytest.skip("root may write anywhere")
+    with pytest.raises(SystemExit, match=r"^bayes-lab: cannot write to locked \(.*folder\.$"):
+        launch("locked")
+
+
+@pytest.mark.parametrize(
+    ("line", "folder", "options"),
+    [
+        ("--port 8890", "bayes-course", ["--port=8890"]),
+        ("--port 8890 mine", "mine", ["--port=8890"]),
+        ("mine --port=8890", "mine", ["--port=8890"]),
+        ("--no-browser mine", "mine", ["--no-browser"]),
+        ("--present mine", "mine", []),
+        ("--ServerApp.port 8890 -y mine", "mine", ["--ServerApp.port=8890", "-y"]),
+        ("--no-browser -- mine", "mine", ["--no-browser"]),
+    ],
+)
+def test_the_value_of_an_option_is_not_the_folder(line, folder, options):
+    arguments, left = launcher.parse(line.split())
+    assert (arguments.folder, left) == (folder, options)
+
+
+def test_a_second_folder_is_refused(launch, tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        launch("my", "course")
+    assert "quotes" in capsys.readouterr().err and contents(tmp_path) == {}
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours"),
+    [
+        ("--ip=localhost", "--ServerApp.ip="),
+        ("--ServerApp.ip=localhost", "--ServerApp.ip="),
+        ("--notebook-dir=.", "--ServerApp.root_dir="),
+        ("--LabApp.default_url=/lab", "--LabApp.default_url="),
+        ("--ServerApp.default_url=/lab", "--LabApp.default_url="),
+    ],
+)
+def test_the_users_options_replace_ours(launch, theirs, ours):
+    assert any(option.startswith(ours) for option in launch())
+    *others, last = launch(theirs)
+    assert last == theirs and not any(option.startswith(ours) for option in others)
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return tmp_path_factory.mktemp("my course")
+
+
+@pytest.fixture(scope="module")
+def server(course, tmp_path_factory):
+    """The real command, for a user who has registered another kernel as python3."""
+    data = tmp_path_factory.mktemp("data")
+    other = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
+    (data / "kernels/python3").mkdir(parents=True)
+    (data / "kernels/python3/kernel.json").write_text(json.dumps(other))
+    places = {"JUPYTER_PATH": str(data), "JUPYTER_RUNTIME_DIR": str(course / ".runtime")}
+    with serving(BAYES_LAB, course, **places) as server:
+        assert requests.get(server.url("api/status")).ok
+        yield server
+
+
+def test_the_server_listens_on_loopback(server, course):
+    [record] = course.glob(".runtime/jpserver-*.json")
+    assert json.loads(record.read_text())["hostname"] == "127.0.0.1"
+
+
+def test_the_server_demands_a_token(server):
+    assert requests.get(f"http://127.0.0.1:{server.port}/api/contents").status_code == 403
+    listing = requests.get(server.url("api/contents")).json()["content"]
+    assert {entry["name"] for entry in listing} == COURSE.keys()
+
+
+def test_the_server_opens_at_the_first_chapter(server, course):
+    page = requests.get(server.url())
+    assert page.ok and page.url == server.url(f"lab/tree/{FIRST}")
+    [opened_in_browser] = course.glob(".runtime/jpserver-*-open.html")
+    assert server.url(f"lab/tree/{FIRST}") in opened_in_browser.read_text()
+
+
+def test_the_kernel_is_this_environments(server):
+    kernel = requests.post(server.url("api/kernels"), json={"name": "python3"}).json()["id"]
+    url = server.url(f"api/kernels/{kernel}/channels").replace("http", "ws", 1)
+    request = {
+        "channel": "shell",
+        "header": {"msg_id": "1", "msg_type": "execute_request", "version": "5.3"},
+        "parent_header": {},
+        "metadata": {},
+        "content": {"code": "import sys; print(sys.prefix)", "silent": False},
+    }
+    with closing(websocket.create_connection(url, timeout=120)) as channel:
+        channel.send(json.dumps(request))
+        messages = (json.loads(text)["content"] for text in channel)
+        prefix = next(content["text"] for content in messages if content.get("name") == "stdout")
+    requests.delete(server.url(f"api/kernels/{kernel}"))
+    assert Path(prefix.strip()).samefile(sys.prefix)
