@@ -1,8 +1,11 @@
+import matplotlib
 import pytest
+from course import CHAPTERS
 from hypothesis import settings
 
 import bayes_lab as bl
 
+matplotlib.use("Agg")
 settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("quick")
 
@@ -11,3 +14,9 @@ settings.load_profile("quick")
 def world():
     """The course's screening test."""
     return bl.World([bl.Gaussian(0, sd=1), bl.Gaussian(2.5, sd=1.2)], priors=[0.7, 0.3])
+
+
+@pytest.fixture(params=CHAPTERS, ids=lambda path: path.stem[:2])
+def chapter(request):
+    """The path of each chapter in turn."""
+    return request.param

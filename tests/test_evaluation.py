@@ -225,3 +225,14 @@ def test_bounds_lie_above_the_error(first, second, prior):
     world = bl.World([first, second], [prior, 1 - prior])
     error = bl.evaluate(bl.BayesRule(world), world).error
     assert error - 1e-9 <= bl.chernoff_bound(world) <= bl.bhattacharyya_bound(world) + 1e-9
+
+
+def test_tiny_bandwidths_give_the_nearest_neighbour_rule(world):
+    x, y = world.sample(100, seed=3)
+    order = np.argsort(x)
+    changes = np.diff(y[order]) != 0
+    midpoints = (x[order][1:] + x[order][:-1])[changes] / 2
+    for h in np.geomspace(1e-6, 0.02, 150):
+        rule = bl.BayesRule(bl.fit(x, y, bl.Parzen, bandwidth=h))
+        assert (np.diff([row for *_, row in rule.regions()]) != 0).all()
+        assert h > 1e-4 or rule.boundaries() == approx(midpoints, abs=1e-6)

@@ -45,7 +45,7 @@ class Report(Immutable, Tabular):
         if not np.array_equal(rule.loss, 1 - np.eye(len(self.labels))):
             headline += f"; risk {self.risk:.4f}"
         header = ("", *(f"truly {name}" for name in rule.belief.names))
-        rows = [(f"decide {name}", *row) for name, row in zip(rule.names, cells, strict=True)]
+        rows = [(name, *row) for name, row in zip(rule.headings(), cells, strict=True)]
         return Grid(headline, [header, *rows, *below])
 
 

@@ -82,6 +82,11 @@ class BayesRule(Immutable, Tabular):
         rows = [*self.crossings.before.tolist(), *self.crossings.last.tolist()]
         return list(zip(edges[:-1], edges[1:], rows, strict=True))
 
+    def headings(self) -> list[str]:
+        """Each action in words: "decide ω₁", …, "refer"."""
+        classes = len(self.belief.labels)
+        return [f"decide {name}" if i < classes else name for i, name in enumerate(self.names)]
+
     # Below, arrays have a row for each class or action.
 
     def relative_risks(self, log_likelihoods: Floats) -> Floats:
@@ -124,8 +129,8 @@ class BayesRule(Immutable, Tabular):
 
     def grids(self) -> Iterator[Grid]:
         header = ("loss", *(f"truly {name}" for name in self.belief.names))
-        losses = zip(self.names, self.loss, strict=True)
-        rows = [(f"decide {name}", *map(brief, row)) for name, row in losses]
+        losses = zip(self.headings(), self.loss, strict=True)
+        rows = [(name, *map(brief, row)) for name, row in losses]
         yield Grid("Bayes rule", [header, *rows, ("prior", *map(brief, self.belief.priors))])
 
 

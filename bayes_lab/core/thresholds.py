@@ -15,7 +15,7 @@ from .inputs import Floats, Integers
 Contest = Callable[[Floats], tuple[Integers, Floats]]
 
 AROUND_GUESS = np.array([-4e-2, -1e-3, -1e-6, 1e-6, 1e-3, 4e-2])
-EVENLY = np.linspace(0, 1, len(AROUND_GUESS) + 3)
+EVENLY = np.linspace(0, 1, len(AROUND_GUESS) + 3)[1:-1]
 
 
 class Crossings(NamedTuple):
@@ -38,27 +38,38 @@ class Crossings(NamedTuple):
 
 def find_crossings(contest: Contest, lead: Floats, grid: Floats, tolerance: float) -> Crossings:
     """Search along the last feature. Row i of `grid` lies on the line fixed by `lead[i]`."""
-    lines, found, last = np.arange(len(grid)), [], None
-    while len(grid):
-        points = np.vstack([lead[lines].T.repeat(grid.shape[1], axis=1), grid.ravel()]).T
-        action, margin = contest(points)
-        action, margin = action.reshape(grid.shape), margin.reshape(grid.shape)
-        last = action[:, -1] if last is None else last
+    lines, found = np.arange(len(grid)), []
+    action, margin = look(contest, lead, grid)
+    last = action[:, -1]
+    while True:
         width, changes = np.diff(grid), action[:, 1:] != action[:, :-1]
         row, i = np.nonzero(changes | may_dip(margin, width, changes))
-        start, span, change = grid[row, i], width[row, i], changes[row, i]
+        ends = row[:, None], i[:, None] + [0, 1]
+        lines, grid, action, margin = lines[row], grid[ends], action[ends], margin[ends]
+        change, span = changes[row, i], width[row, i]
         # The lead falls to 0 at a threshold, so a straight line between the two ends finds it.
-        left, right = margin[row, i] + 1e-300, margin[row, i + 1] + 1e-300
-        guess = left / (left + right)
-        wide = span > np.maximum(tolerance, 16 * np.spacing(np.abs(start)))
-        each = (lines[row], start + guess * span, action[row, i], action[row, i + 1])
+        guess = (margin[:, 0] + 1e-300) / (margin.sum(axis=1) + 2e-300)
+        wide = span > np.maximum(tolerance, 16 * np.spacing(np.abs(grid[:, 0])))
+        each = (lines, grid[:, 0] + guess * span, *action.T)
         found.append([column[change & ~wide] for column in each])
-        lines = lines[row[wide]]
-        grid = zoom(start[wide], grid[row, i + 1][wide], guess[wide], change[wide])
-    assert last is not None
+        if not wide.any():
+            break
+        lines, inside = lines[wide], zoom(grid[wide], guess[wide], change[wide])
+        # The ends are not decided again: rounding might change one, and lose the threshold.
+        pairs = zip(
+            (grid, action, margin), (inside, *look(contest, lead[lines], inside)), strict=True
+        )
+        grid, action, margin = (
+            np.hstack([old[wide, :1], new, old[wide, 1:]]) for old, new in pairs
+        )
     line, position, before, after = map(np.concatenate, zip(*found, strict=True))
     order = np.argsort(position, kind="stable")
     return Crossings(line[order], position[order], before[order], after[order], last)
+
+
+def look(contest: Contest, lead: Floats, grid: Floats) -> tuple[Integers, Floats]:
+    action, margin = contest(np.vstack([lead.T.repeat(grid.shape[1], axis=1), grid.ravel()]).T)
+    return action.reshape(grid.shape), margin.reshape(grid.shape)
 
 
 def may_dip(margin: Floats, width: Floats, changes: np.ndarray) -> np.ndarray:
@@ -75,10 +86,8 @@ def may_dip(margin: Floats, width: Floats, changes: np.ndarray) -> np.ndarray:
     return (np.fmax(from_left, from_right) < 0) & above_noise
 
 
-def zoom(start: Floats, end: Floats, guess: Floats, change: np.ndarray) -> Floats:
-    """A finer grid for each interval: close around the guess if it has a change, or else even."""
-    halves = np.broadcast_to([0, 0.5, 1], (len(guess), 3))
-    near = np.sort(np.hstack([halves, (guess[:, None] + AROUND_GUESS).clip(0, 1)]))
-    fraction = np.where(change[:, None], near, EVENLY)
-    inside = np.minimum(start[:, None] + fraction * (end - start)[:, None], end[:, None])
-    return np.where(fraction == 1, end[:, None], inside)
+def zoom(ends: Floats, guess: Floats, change: np.ndarray) -> Floats:
+    """New points inside each interval: close around the guess if it has a change, or else even."""
+    near = np.column_stack([(guess[:, None] + AROUND_GUESS).clip(0, 1), np.full(len(guess), 0.5)])
+    fraction = np.where(change[:, None], np.sort(near), EVENLY)
+    return np.minimum(ends[:, :1] + fraction * np.diff(ends), ends[:, 1:])

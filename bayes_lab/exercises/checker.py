@@ -6,6 +6,7 @@ import inspect
 import linecache
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -111,7 +112,16 @@ class Function:
             return None
         with np.errstate(all="ignore"):  # some of the mistakes divide 0 by 0
             causes = [c for c, f in self.mistakes.items() if self._agree(result, f(*case), case)]
+            if len(causes) > 1:  # two mistakes can coincide on one input, so try the others
+                causes.sort(key=lambda cause: -self._likeness(answer, self.mistakes[cause]))
         return wrong(given, result, expected, causes)
+
+    def _likeness(self, answer: Any, mistake: Any) -> int:
+        count = 0
+        for case in self.cases:
+            with suppress(Exception):  # an input on which it fails is simply no match
+                count += self._agree(answer(*copy.deepcopy(case)), mistake(*case), case)
+        return count
 
     def _agree(self, result: Any, other: Any, case: tuple[Any, ...]) -> bool:
         try:
@@ -165,9 +175,10 @@ def unfilled(result: Any) -> bool:
 
 def does_nothing(function: Any) -> bool:
     """Whether the body is only `pass`, `...` or a docstring."""
-    idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
-    steps = dis.get_instructions(function) if inspect.isfunction(function) else None
-    return steps is not None and all(s.opname in idle and not s.argval for s in steps)
+    if not inspect.isfunction(function):
+        return False
+    steps = [s for s in dis.get_instructions(function) if s.opname not in ("RESUME", "NOP")]
+    return all(s.opname.endswith(("_CONST", "RETURN_VALUE")) and s.argval is None for s in steps)
 
 
 def show(value: Any) -> str:

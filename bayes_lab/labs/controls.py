@@ -51,8 +51,9 @@ def plain_label(text: object) -> str:
 
 def shown_value(control: widgets.ValueWidget) -> str:
     """A control's value, much as the page shows it."""
-    if hasattr(control, "label"):
-        return str(control.label)
+    if isinstance(getattr(control, "index", None), int):
+        option = control.options[control.index]
+        return str(option[0] if isinstance(option, tuple) else option)
     form = getattr(control, "readout_format", "")
     return format(control.value, form) if form else str(control.value)
 

@@ -37,7 +37,7 @@ def strip(texts: Mapping[str, str], colour: str = "black") -> np.ndarray:
     lines = [""]
     for name, text in texts.items():
         pair = literal(f"{name}: {text}" if name else text, "…", longest=95)
-        if lines[-1] and len(lines[-1]) + len(pair) > 88:
+        if lines[-1] and len(lines[-1]) + len(pair) > 102:
             lines.append("")
         lines[-1] += pair + 6 * " "
     fig = Figure(figsize=(WIDTH, 0.08 + 0.22 * len(lines)), dpi=2 * DPI)

@@ -50,9 +50,9 @@ class Upload(widgets.VBox):
 
     def _read(self) -> Table:
         with TemporaryDirectory() as folder:
-            paths = [Path(folder, Path(file.name).name) for file in self.files.value]
+            paths = [Path(folder, Path(file["name"]).name) for file in self.files.value]
             for path, file in zip(paths, self.files.value, strict=True):
-                path.write_bytes(file.content)
+                path.write_bytes(file["content"])
             if len(paths) == 1:
                 return read_table(paths[0], label=self.label.value.strip() or None)
             by_stem = {path.stem: path for path in paths}

@@ -7,7 +7,7 @@ applies the course's style to matplotlib.
 from .figures import figure
 from .line import decisions, densities, errors, in_view, posteriors, risks, rug, thresholds
 from .plane import boundary, ellipses, posterior_map, regions, scatter
-from .results import band, summary, table
+from .results import band, log_axis, summary, table
 from .style import COLOURS, GREY, line_style, name_axes
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "figure",
     "in_view",
     "line_style",
+    "log_axis",
     "name_axes",
     "posterior_map",
     "posteriors",

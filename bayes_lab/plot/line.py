@@ -39,7 +39,7 @@ def posteriors(ax: Axes, world: World) -> None:
 def risks(ax: Axes, rule: BayesRule) -> None:
     """The conditional risk of each action. The rule takes the lowest curve."""
     x, colours = across(ax, rule.belief), action_colours(rule)
-    for i, (name, y) in enumerate(zip(action_names(rule), rule.risks(x).T, strict=True)):
+    for i, (name, y) in enumerate(zip(drawn_names(rule.names), rule.risks(x).T, strict=True)):
         ax.plot(x, y, label=name, color=colours[i], linestyle=line_style(i)["linestyle"])
 
 
@@ -78,7 +78,7 @@ def decisions(ax: Axes, rule: BayesRule) -> None:
     strip = PolyCollection(boxes, facecolors=colours, linewidths=0, transform=place, zorder=2.5)
     ax.add_collection(strip, autolim=False)
     letters = 10.5 * ax.bbox.width / ax.figure.dpi / np.ptp(ax.get_xbound())  # per unit of x
-    names = list(zip(action_names(rule), drawn_names(rule.names), strict=True))
+    names = list(zip(drawn_names(rule.headings()), drawn_names(rule.names), strict=True))
     for start, end, row in shown:
         if fitting := [name for name in names[row] if len(name) + 1 < letters * (end - start)]:
             middle = (start + end) / 2, (1 + STRIP) / 2
@@ -111,11 +111,6 @@ def visible(rule: BayesRule, ax: Axes) -> list[tuple[float, float, int]]:
     return [
         (max(a, low), min(b, high), row) for a, b, row in rule.regions() if a < high and b > low
     ]
-
-
-def action_names(rule: BayesRule) -> list[str]:
-    classes = len(rule.belief.labels)
-    return [f"decide {n}" if i < classes else n for i, n in enumerate(drawn_names(rule.names))]
 
 
 def across(ax: Axes, world: World) -> Floats:

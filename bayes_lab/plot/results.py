@@ -1,5 +1,6 @@
 """Data and results: a table's rows, a curve with its spread, a lab's readout."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,13 @@ def band(ax: Axes, x: ArrayLike, results: ArrayLike, **style: Any) -> None:
     low, median, high = np.percentile(np.asarray(results), [10, 50, 90], axis=1)
     (line,) = ax.plot(x, median, **style)
     ax.fill_between(x, low, high, facecolor=line.get_color(), alpha=0.15, linewidth=0)
+
+
+def log_axis(ax: Axes, ticks: Sequence[float], label: str) -> None:
+    """A logarithmic x axis with plain numbers at these ticks."""
+    ax.set(xscale="log", xlabel=label)
+    ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    ax.set_xticks([], minor=True)
 
 
 def table(ax: Axes, data: Table, belief: World) -> None:

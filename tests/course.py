@@ -1,0 +1,42 @@
+"""The notebooks, read or run inside the test process."""
+
+from contextlib import chdir
+from functools import cache
+from pathlib import Path
+
+import nbformat
+from matplotlib import pyplot
+
+import bayes_lab as bl
+
+ROOT = Path(__file__).parent.parent
+CHAPTERS = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
+
+
+def cells(path, kind=None):
+    return [c for c in nbformat.read(path, as_version=4).cells if kind in (None, c.cell_type)]
+
+
+@cache
+def run(path):
+    """The names that a notebook defines."""
+    namespace = {"__name__": "__main__"}
+    with chdir(path.parent):
+        for cell in cells(path, "code"):
+            exec(cell.source, namespace)
+            pyplot.close("all")
+    return namespace
+
+
+def labs(path):
+    return {name: lab for name, lab in run(path).items() if isinstance(lab, bl.Lab)}
+
+
+def stops(control):
+    """Values from one end of a control to the other."""
+    if hasattr(control, "options"):
+        values = [option[1] if isinstance(option, tuple) else option for option in control.options]
+    else:
+        count = round((control.max - control.min) / control.step)
+        values = [round(control.min + i * control.step, 10) for i in range(count)] + [control.max]
+    return list(dict.fromkeys(values[round(i * (len(values) - 1) / 6)] for i in range(7)))

@@ -1,0 +1,100 @@
+"""The real command, in a real browser."""
+
+import os
+import re
+
+import pytest
+from browser import BAYES_LAB, CHROMIUM, KERNEL, chromium, drag, run_all, serving, show_cell, slider
+from course import CHAPTERS, ROOT, labs
+from playwright.sync_api import expect
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def needs_chromium():
+    if CHROMIUM is None:
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("no chromium on PATH")
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with serving(BAYES_LAB, str(tmp_path_factory.mktemp("course"))) as started:
+        yield started
+
+
+@pytest.fixture
+def open_chapter(server):
+    with chromium() as page:
+
+        def opened(number):
+            page.goto(server.url(f"lab/tree/{CHAPTERS[number].name}?reset"))
+            run_all(page)
+            return page
+
+        yield opened
+        page.evaluate(f"{KERNEL}?.shutdown()")
+
+
+def test_dragging_moves_the_picture_and_the_threshold(open_chapter):
+    lab = show_cell(open_chapter(7), "def risk_lab")
+    picture, control = lab.locator("img"), slider(lab, "cost of a missed illness")
+    expect(lab).to_contain_text("1.6139")
+    before, box = picture.screenshot(), picture.bounding_box()
+    drag(control, 9 / 19, release=False)
+    expect(lab).to_contain_text("0.4952")  # while the button is still down
+    lab.page.mouse.up()
+    expect(picture).to_have_js_property("naturalWidth", 1600)
+    assert picture.screenshot() != before
+    assert picture.bounding_box() == box
+    lab.page.keyboard.press("ArrowRight")
+    expect(control).to_contain_text("10.5")
+    lab.get_by_role("button", name="Reset").click()
+    expect(lab).to_contain_text("1.6139")
+
+
+@pytest.mark.parametrize("number", range(len(CHAPTERS)))
+def test_every_lab_shows_whole_on_a_small_screen(open_chapter, number):
+    page = open_chapter(number)
+    for name in labs(CHAPTERS[number]):
+        lab = show_cell(page, f"\n{name}").locator(".bayes-lab")
+        expect(lab.locator("img")).to_have_js_property("naturalWidth", 1600)
+        for part in (lab.locator("img"), lab.get_by_role("status"), lab.locator(".widget-gridbox")):
+            expect(part).to_be_in_viewport(ratio=0.99)
+        cut = "labels => labels.filter(l => l.scrollWidth > l.clientWidth).map(l => l.innerText)"
+        assert lab.locator(".widget-label").evaluate_all(cut) == []
+
+
+def test_an_uploaded_file_gets_a_lab_and_its_text_stays_text(open_chapter, tmp_path):
+    file = tmp_path / "prices.csv"
+    text = (ROOT / "tests/inputs/clean.csv").read_text()
+    file.write_text(text.replace("female", "<b>").replace("male", "$5 to $10"))
+    output = show_cell(open_chapter(12), "bl.Upload")
+    with output.page.expect_file_chooser() as chooser:
+        output.get_by_role("button", name="Upload").click()
+    chooser.value.set_files(file)
+    expect(output.get_by_role("status")).to_contain_text(
+        re.compile(r"error on \$5 to \$10.*error on <b>")
+    )
+    output.get_by_label("class to watch").select_option(label="$5 to $10")
+    expect(output).to_contain_text("cost of missing $5 to $10")
+    expect(output.locator("mjx-container")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])
+def test_the_projector(tmp_path, size):
+    with serving(BAYES_LAB, str(tmp_path), "--present") as server, chromium(*size) as page:
+        page.goto(server.url())
+        for title in ["Prior", "Bandwidth", "Mismatch", "Two dimensions", "Risk"]:
+            page.get_by_role("tab", name=title).click()
+            lab = page.locator(".bayes-lab:visible")
+            readout = lab.get_by_role("status")
+            before = readout.inner_text()
+            lab.get_by_role("button").nth(1).click()
+            expect(readout).not_to_have_text(before, use_inner_text=True)
+            expect(lab).to_be_in_viewport(ratio=1)
+            assert lab.locator("img").bounding_box()["height"] > 0.45 * size[1]
+            type_size = readout.evaluate("e => parseFloat(getComputedStyle(e).fontSize)")
+            assert type_size > size[1] / 40
+        expect(readout).to_contain_text("0.4952")
+        assert "import" not in page.inner_text("body")

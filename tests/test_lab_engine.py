@@ -1,0 +1,120 @@
+"""The engine, with labs that a student might write."""
+
+import io
+
+import numpy as np
+import pytest
+from matplotlib import font_manager
+from PIL import Image
+
+import bayes_lab as bl
+from bayes_lab import plot
+from bayes_lab.plot.figures import add_legend, legend_entries, render
+
+
+def stage(fig):
+    ax = fig.subplots()
+    ax.set(xlim=(0, 1), ylim=(0, 1))
+    return ax
+
+
+def pixels(lab):
+    return np.asarray(Image.open(io.BytesIO(lab.image.value)).convert("RGB"), dtype=float)
+
+
+def test_an_error_shows_as_text_and_the_lab_goes_on():
+    @bl.lab(stage, h=bl.slider("h", 0.5, 0, 1))
+    def lab(ax, h):
+        ax.axvline(h)
+        return {"<b>$h$": bl.Parzen([0], h).pdf(0)[0]}
+
+    before = lab.image.value, len(lab.canvas.figure.findobj())
+    lab.controls["h"].value = 0
+    assert "bandwidth must be greater than 0" in lab.readout.value
+    lab.reset()
+    assert lab.error is None
+    assert (lab.image.value, len(lab.canvas.figure.findobj())) == before
+    assert "&lt;b&gt;" in lab.readout.value and "0.7979" in lab.readout.value
+
+
+def test_ordinary_matplotlib_calls_leave_nothing_behind():
+    @bl.lab(stage, v=bl.slider("v", 0.5, 0, 1))
+    def lab(ax, v):
+        ax.bar([0.2], [v], 0.1)
+        ax.hist([v, 0.3])
+        ax.contourf([0, 1], [0, 1], [[0, v], [1, 0]])
+        ax.errorbar(0.5, v, 0.1, label=f"v = {v}")
+        ax.legend()
+        ax.set(title=f"{v}", xlim=(0, 1 + v))
+
+    first, count = lab.image.value, len(lab.canvas.figure.findobj())
+    for v in (0.1, 0.9, 0.5):
+        lab.set(v=v)
+        assert lab.error is None
+    assert lab.image.value == first
+    assert len(lab.canvas.figure.findobj()) == count
+    assert len(lab.canvas.axes[0].containers) == 3
+
+
+def test_a_frame_is_what_a_full_redraw_would_give_and_sharpens_in_place():
+    calls = []
+
+    @bl.lab(stage, v=bl.slider("v", 0.5, 0, 1))
+    def lab(ax, v):
+        calls.append(v)
+        ax.plot([0.1, v], [0.1, 0.9])
+
+    lab.controls["v"].value = 0.8
+    quick = pixels(lab)
+    lab.sharpen()
+    sharp = pixels(lab)
+    assert (quick.shape, sharp.shape, calls) == ((330, 800, 3), (660, 1600, 3), [0.5, 0.8])
+    assert sharp[0, 0].tolist() == [255, 255, 255]
+    assert np.abs(sharp.reshape(330, 2, 800, 2, 3).mean(axis=(1, 3)) - quick).max() < 64
+    assert np.abs(render(lab.canvas.figure)[..., :3] - sharp).max() < 24  # the palette's error
+
+
+def test_the_stage_runs_again_only_for_its_own_controls():
+    staged = []
+
+    def own_stage(fig, top):
+        staged.append(top)
+        return stage(fig)
+
+    lab = bl.lab(own_stage, top=bl.choice("top", [1, 2]), v=bl.log_slider("v", 10, 1, 99))(
+        lambda ax, top, v: {"v": v}
+    )
+    lab.set(v=30)
+    lab.set(top=2)
+    assert (staged, lab.texts) == ([1, 2], {"v": "30"})
+    with pytest.raises(ValueError, match="controls"):
+        lab.set(w=1)
+
+
+def named_figure(names):
+    world = bl.World(
+        [bl.Gaussian(i, sd=1) for i in range(len(names))], [1 / len(names)] * len(names), names
+    )
+    ax = plot.figure("names")
+    plot.errors(ax, bl.BayesRule(world), world)
+    plot.name_axes(ax, names[:1])
+    add_legend(ax.figure)
+    render(ax.figure)  # a missing glyph or a bad formula would warn or raise here
+    return [label for label in legend_entries(ax.figure) if not label.startswith("errors")]
+
+
+def test_names_stay_text_in_figures():
+    names = ["$5 to $10", "_other", "<b>", r"$\nonsense{$"]
+    assert named_figure(names) == [r"\$5 to \$10", " _other", "<b>", r"\$\nonsense{\$"]
+
+
+def test_chinese_names_use_an_installed_font():
+    if not any("CJK" in font.name for font in font_manager.fontManager.ttflist):
+        pytest.skip("no CJK font is installed")
+    assert named_figure(["男", "女"]) == ["男", "女"]
+
+
+def test_chinese_names_without_a_font_still_differ(monkeypatch):
+    bundled = [f for f in font_manager.fontManager.ttflist if "mpl-data" in f.fname]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", bundled)
+    assert named_figure(["男", "女"]) == ["class 1", "class 2"]

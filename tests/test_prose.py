@@ -1,0 +1,69 @@
+"""What the chapters and the docs say: their numbers, their links and their shape."""
+
+import re
+import sys
+
+import pytest
+from course import CHAPTERS, ROOT, cells
+
+sys.path.insert(0, str(ROOT / "tools"))
+from refresh import WIDGET_VIEW, is_fresh
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+
+
+def prose(path):
+    if path.suffix == ".md":
+        return path.read_text(encoding="utf-8")
+    return "\n".join(cell.source for cell in cells(path, "markdown"))
+
+
+def printed(cell):
+    return [o.get("text") or o.get("data", {}).get("text/plain", "") for o in cell.outputs]
+
+
+def figures(text):
+    """The numbers in a text, without their thousands separators."""
+    found = re.findall(r"(?<![\w.])\d+(?:[,_]\d{3})*(?:\.\d+)?", text)
+    return {re.sub("[,_]", "", number) for number in found}
+
+
+def test_each_figure_of_three_digits_is_in_the_code_or_its_output(chapter):
+    known = figures(
+        " ".join(text for c in cells(chapter, "code") for text in [c.source, *printed(c)])
+    )
+    words = re.sub(r"```.*?```|### \d+\.\d", "", prose(chapter), flags=re.DOTALL)
+    assert {n for n in figures(words) if len(n.replace(".", "")) >= 3} <= known
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS + PAGES, ids=lambda path: path.name)
+def test_links_resolve(path):
+    text = re.sub(r"```.*?```|`[^`\n]*`|\$\$.*?\$\$", "", prose(path), flags=re.DOTALL)
+    for link in re.findall(r"\]\(([^)\s]+)\)", text):
+        name, _, anchor = link.partition("#")
+        target = path.parent / name if name else path
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_shape_of_a_chapter(chapter):
+    text, number = prose(chapter), CHAPTERS.index(chapter)
+    assert 1200 <= len(text.split()) <= 2500
+    assert max(len(cell.source.splitlines()) for cell in cells(chapter, "code")) <= 25
+    assert text.count("\n**Predict.**") == text.count("<summary>What happened</summary>") > 0
+    for neighbour in CHAPTERS[max(number - 1, 0) : number + 2]:
+        assert neighbour == chapter or f"({neighbour.name})" in cells(chapter)[-1].source
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.name)
+def test_saved_outputs_read_well_without_a_kernel(path):
+    assert is_fresh(path), "run `make notebooks`"
+    for cell in cells(path, "code"):
+        assert cell.execution_count, "nbval compares nothing in a cell that was never run"
+        assert not any(
+            o.get("name") == "stderr" or WIDGET_VIEW in o.get("data", {}) for o in cell.outputs
+        )
+        assert not re.search(r"np\.\w+\(| at 0x|<Axes|Text\(|<Figure", " ".join(printed(cell)))
