@@ -37,8 +37,6 @@ def settings(folder: Path, present: bool, options: Sequence[str]) -> list[str]:
     ours = {f"ServerApp.{name}": value for name, value in server.items()}
     given = [option.lstrip("-").partition("=")[0] for option in options]
     replaced = {LabApp.aliases.get(name, name) for name in given}
-    if "ServerApp.default_url" in replaced:
-        replaced.add("LabApp.default_url")
     return [
         f"--{k}={v}" for k, v in (ours | {"LabApp.default_url": page}).items() if k not in replaced
     ]
@@ -63,7 +61,9 @@ def parse(argv: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
     arguments, options = parser.parse_known_args(join_values(argv, [*flags, *ours]))
     if any(not option.startswith("-") for option in options):
         parser.error("name one folder, in quotes if it has spaces")
-    return arguments, options
+    # JupyterLab overrules the server's first page with its own, so that is the one to set.
+    first_page = "--ServerApp.default_url=", "--LabApp.default_url="
+    return arguments, [option.replace(*first_page) for option in options]
 
 
 def join_values(argv: Sequence[str], flags: Collection[str]) -> list[str]:

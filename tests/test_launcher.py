@@ -147,13 +147,19 @@ def test_a_second_folder_is_refused(launch, tmp_path, capsys):
         ("--ServerApp.ip=localhost", "--ServerApp.ip="),
         ("--notebook-dir=.", "--ServerApp.root_dir="),
         ("--LabApp.default_url=/lab", "--LabApp.default_url="),
-        ("--ServerApp.default_url=/lab", "--LabApp.default_url="),
     ],
 )
 def test_the_users_options_replace_ours(launch, theirs, ours):
     assert any(option.startswith(ours) for option in launch())
     *others, last = launch(theirs)
     assert last == theirs and not any(option.startswith(ours) for option in others)
+
+
+def test_a_first_page_for_the_server_is_given_to_jupyterlab(launch):
+    options = launch("--ServerApp.default_url", "/lab")
+    assert [option for option in options if "default_url" in option] == [
+        "--LabApp.default_url=/lab"
+    ]
 
 
 @pytest.fixture(scope="module")
