@@ -1,7 +1,5 @@
 """The Parzen estimate: put a window on every sample, and average."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
@@ -110,31 +108,34 @@ def within_half(ordered: Floats, x: Floats) -> tuple[Integers, Integers]:
 
 
 def log_bumps(z: Floats, samples: Floats) -> Floats:
-    """log Σₖ φ(z − zₖ), for the standard Gaussian window φ(u) = (2π)^(−d/2) exp(−½|u|²)."""
-    log_sum = np.empty(len(z))
-    for rows, exponent in exponents(z, samples):
-        largest = exponent.max(axis=1, keepdims=True)
-        # log Σ exp(e) = m + log Σ exp(e − m). Only far from all samples is the shift m needed.
-        shift = np.where(largest < LOWEST_EXPONENT / 2, largest, 0)
-        if shift.any():
-            exponent -= shift
-        np.exp(exponent.clip(LOWEST_EXPONENT, None, out=exponent), out=exponent)
-        log_sum[rows] = shift[:, 0] + np.log(exponent.sum(axis=1))
+    """log Σₖ φ(z − zₖ), for the standard Gaussian window φ(u) = (2π)^(−d/2) exp(−½|u|²).
+
+    It works on a few points at a time, so the table of all pairs is never in memory.
+    """
+    # The exponent −½|z − zₖ|² = z·zₖ − ½|z|² − ½|zₖ|² is one matrix product.
+    z2, samples2 = (np.einsum("nd,nd->n", points, points) for points in (z, samples))
+    left = np.column_stack([z, -0.5 * z2, np.ones(len(z))])
+    right = np.vstack([samples.T, np.ones(len(samples)), -0.5 * samples2])
+    size, reach = max(CACHE // len(samples), 1), np.sqrt(samples2.max())
+    space = np.empty((min(size, len(z)), len(samples)), order="F" if size > len(samples) else "C")
+    log_sum = np.zeros(len(z))
+    for rows in blocks(len(z), size):
+        radius = np.sqrt(z2[rows].max())
+        if radius < 500:
+            exponent = np.matmul(left[rows], right, out=space[: len(z2[rows])])
+        else:  # out here the product's terms would cancel, so subtract first
+            exponent = -0.5 * cdist(z[rows], samples, "sqeuclidean").clip(max=1e300)
+        if radius + reach > np.sqrt(-2 * LOWEST_EXPONENT):  # some terms might underflow
+            log_sum[rows] = take_out_largest(exponent)
+        log_sum[rows] += np.log(np.exp(exponent, out=exponent).sum(axis=1))
     return log_sum - 0.5 * z.shape[1] * LOG_2PI
 
 
-def exponents(z: Floats, samples: Floats) -> Iterator[tuple[slice, Floats]]:
-    """−½|z − zₖ|² for every pair, a few points at a time: the whole table is never in memory."""
-    # −½|z − zₖ|² = z·zₖ − ½|z|² − ½|zₖ|² is one matrix product.
-    half_square = 0.5 * np.einsum("nd,nd->n", z, z)
-    left = np.column_stack([z, -half_square, np.ones(len(z))])
-    right = np.vstack([samples.T, np.ones(len(samples)), -0.5 * (samples**2).sum(axis=1)])
-    size = max(CACHE // len(samples), 1)
-    space = np.empty((min(size, len(z)), len(samples)))
-    for rows in blocks(len(z), size):
-        out = space[: len(left[rows])]
-        if half_square[rows].max() < 1e5:
-            yield rows, np.dot(left[rows], right, out=out)
-        else:  # out here its terms would cancel, so subtract first
-            squares = cdist(z[rows], samples, "sqeuclidean", out=out)
-            yield rows, -0.5 * np.minimum(squares, 1e300)
+def take_out_largest(exponent: Floats) -> Floats:
+    """log Σ exp(e) = m + log Σ exp(e − m). Subtracts m where it is needed, and returns it."""
+    largest = exponent.max(axis=1)
+    shift = np.where(largest < LOWEST_EXPONENT / 2, largest, 0)
+    if shift.any():
+        exponent -= shift[:, None]
+    exponent.clip(LOWEST_EXPONENT, None, out=exponent)
+    return shift

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..display import Grid, Tabular, names_of
-from .densities import Mixture, as_densities, brief
+from .densities import as_densities, brief
 from .inputs import (
     Floats,
     Immutable,
@@ -66,10 +66,6 @@ class World(Immutable, Tabular):
         x = np.concatenate([d.draw(k, rng) for d, k in zip(self.densities, counts, strict=True)])
         order = rng.permutation(n)
         return flat_if_single(x[order]), np.repeat(label_array(self.labels), counts)[order]
-
-    def evidence(self, x: ArrayLike) -> Floats:
-        """p(x) = Σⱼ p(x|ωⱼ) P(ωⱼ)."""
-        return Mixture(self.densities, self.priors).pdf(x)
 
     def posterior(self, x: ArrayLike) -> Floats:
         """P(ω|x), with a row for each point and a column for each class."""

@@ -1,10 +1,10 @@
 """Labs and the notebook cells that they come from."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
-import nbformat
 from IPython import get_ipython
 
 # For each cell: the request that last ran it, and the widgets which that run made.
@@ -20,8 +20,11 @@ def close_on_rerun(widget: widgets.Widget) -> None:
     cell = request["metadata"].get("cellId") or request["content"]["code"]
     run, made = MADE.get(cell, ("", []))
     if run != request["header"]["msg_id"]:
-        while made:
-            made.pop().close()
+        for old in made:
+            old.close()
+        if made:
+            gc.collect()  # a figure's pixels sit in reference cycles, and would pile up
+        made = []
     MADE[cell] = request["header"]["msg_id"], [*made, widget]
 
 
@@ -39,6 +42,8 @@ def close_tree(widget: widgets.Widget) -> None:
 
 def borrow(notebook: str | Path, name: str) -> Any:
     """The lab of this name from a chapter, made by running the cells that are tagged with it."""
+    import nbformat  # a second's work, which no chapter should wait for
+
     cells = nbformat.read(notebook, as_version=4).cells
     namespace: dict[str, Any] = {"__name__": "__main__"}
     for cell in cells:

@@ -54,8 +54,12 @@ class Lab(widgets.VBox):
         self._timer: asyncio.TimerHandle | None = None
         self._held = False
 
-        shape = {"width": "100%", "margin": "0"}
-        self.image = Picture(format="png", tooltip=self.description, layout=shape)
+        shape = {"width": "100%", "max_width": "100%", "height": "auto", "margin": "0"}
+        size = {
+            "width": WIDTH * DPI,
+            "height": round(height * DPI),
+        }  # holds its place while loading
+        self.image = Picture(format="png", tooltip=self.description, layout=shape, **size)
         self.readout = widgets.HTML()
         self.buttons = widgets.HBox(layout={"flex_flow": "row wrap"})
         self.add_presets({"Reset": {}})

@@ -1,11 +1,16 @@
 """Pictures of one feature."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from ..core.inputs import Floats, as_points
@@ -77,12 +82,22 @@ def decisions(ax: Axes, rule: BayesRule) -> None:
     colours = tints[[row for *_, row in shown]]
     strip = PolyCollection(boxes, facecolors=colours, linewidths=0, transform=place, zorder=2.5)
     ax.add_collection(strip, autolim=False)
-    letters = 10.5 * ax.bbox.width / ax.figure.dpi / np.ptp(ax.get_xbound())  # per unit of x
+    inches = ax.bbox.width / ax.figure.dpi / np.ptp(ax.get_xbound())  # for each unit of x
     names = list(zip(drawn_names(rule.headings()), drawn_names(rule.names), strict=True))
     for start, end, row in shown:
-        if fitting := [name for name in names[row] if len(name) + 1 < letters * (end - start)]:
-            middle = (start + end) / 2, (1 + STRIP) / 2
-            ax.text(*middle, fitting[0], transform=place, ha="center", va="center_baseline")
+        words = map(lettering, names[row])
+        if fitting := [path for path, width in words if width + 0.05 < inches * (end - start)]:
+            middle = ScaledTranslation((start + end) / 2, (1 + STRIP) / 2, place)
+            at = ax.figure.dpi_scale_trans + middle
+            ax.add_artist(PathPatch(fitting[0], transform=at, fc="black", linewidth=0, zorder=3))
+
+
+@lru_cache(maxsize=64)
+def lettering(text: str) -> tuple[Path, float]:
+    """Centred text as a shape in inches, and its width. A shape is ten times quicker to draw."""
+    path = TextPath((0, -3.8), text or "?", size=11)
+    width = path.vertices[:, 0].max()
+    return Path((path.vertices - [width / 2, 0]) / 72, path.codes), width / 72
 
 
 def rug(ax: Axes, x: ArrayLike, y: ArrayLike, world: World) -> None:

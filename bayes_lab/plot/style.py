@@ -72,12 +72,17 @@ def literal(text: str, stand_in: str, longest: int = 36) -> str:
     """`text` in a form that matplotlib draws as it is, or `stand_in` if no font has it."""
     text = " ".join(text.split())
     text = text if len(text) <= longest else text[: longest - 10] + "…" + text[-9:]
-    if lacking := "".join(c for c in text if not covers(font_manager.findfont(FONT), c)):
+    if lacking := not_in_our_font(text):
         if (family := family_with(lacking)) is None:
             return stand_in
         mpl.rcParams["font.family"] = list(dict.fromkeys([*mpl.rcParams["font.family"], family]))
     # $ would start a formula, and a leading _ would keep the name out of the legend.
     return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
+
+
+@cache
+def not_in_our_font(text: str) -> str:
+    return "".join(c for c in text if not covers(font_manager.findfont(FONT), c))
 
 
 @cache

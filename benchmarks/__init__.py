@@ -1,0 +1,1 @@
+"""Speed beside the peers. Every figure is a ratio within one run."""

@@ -1,0 +1,21 @@
+"""Print the tables of docs/performance.md."""
+
+import argparse
+
+from . import chapters, labs, numerics
+
+PARTS = {
+    "numerics": numerics.main,
+    "chapters": chapters.main,
+    "labs": labs.main,
+    "delay": labs.delayed,
+}
+
+parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
+parser.add_argument(
+    "parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; default: all"
+)
+parser.add_argument("--only", default="", metavar="REGEX", help="pick chapters or labs by name")
+arguments = parser.parse_args()
+for part in arguments.parts or PARTS:
+    PARTS[part](arguments.only)

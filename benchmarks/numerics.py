@@ -1,0 +1,96 @@
+"""The package's functions beside SciPy's and scikit-learn's."""
+
+import time
+import tracemalloc
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import stats
+from scipy.special import logsumexp
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.model_selection import GridSearchCV
+from sklearn.neighbors import KernelDensity
+
+import bayes_lab as bl
+from bayes_lab.core.bandwidth import CANDIDATES
+
+from .report import header, row
+
+RNG = np.random.default_rng(0)
+
+
+def timed(job: Callable[[], Any]) -> tuple[float, Any]:
+    """The best of up to five runs, stopping after two seconds; and the result."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 2:
+        start, result = time.perf_counter(), job()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def parzen(n: int, d: int) -> None:
+    x, points = RNG.normal(size=(n, d)), RNG.normal(size=(2000, d))
+    h = n ** (-1 / (d + 4))
+    ours, result = timed(lambda: bl.Parzen(x, h).logpdf(points))
+    direct = [logsumexp(stats.norm.logpdf(p, x, h).sum(axis=1)) - np.log(n) for p in points[::100]]
+    gap = np.abs(result[::100] - direct).max()
+    assert gap < 1e-9
+    peers = [
+        lambda: stats.gaussian_kde(x.T, h).logpdf(points.T),
+        lambda: KernelDensity(bandwidth=h).fit(x).score_samples(points),
+        lambda: stats.gaussian_kde(x.T, h).pdf(points.T),
+    ]
+    row(
+        f"{n:,}",
+        d,
+        f"{1000 * ours:.0f}",
+        *(f"{timed(p)[0] / ours:.1f}×" for p in peers),
+        f"{gap:.0e}",
+    )
+
+
+def bandwidth(n: int, d: int) -> None:
+    x = RNG.normal(size=(n, d))
+    ours, h = timed(partial(bl.cv_bandwidth, x))
+    ratio = theirs = "not run"
+    if n <= 5000:
+        search = GridSearchCV(KernelDensity(), {"bandwidth": np.geomspace(0.03, 1.5, CANDIDATES)})
+        ratio = f"{timed(partial(search.fit, x))[0] / ours:.0f}×"
+        theirs = f"{search.best_params_['bandwidth']:.2f}"
+    row(f"{n:,}", d, f"{1000 * ours:.0f}", ratio, f"{np.mean(h):.2f}", theirs)
+
+
+def gaussians(n: int, d: int) -> None:
+    world = bl.World([bl.Gaussian(np.full(d, k), sd=1 + k / 5) for k in (0, 1)], [0.7, 0.3])
+    x, y = world.sample(n, RNG)
+    x, points = x.reshape(n, d), world.sample(1_000_000, RNG)[0].reshape(-1, d)
+    ours, decided = timed(lambda: bl.BayesRule(bl.fit_gaussians(x, y)).decide(points))
+    peer, predicted = timed(lambda: QuadraticDiscriminantAnalysis().fit(x, y).predict(points))
+    row(f"{n:,}", d, f"{1000 * ours:.0f}", f"{peer / ours:.1f}×", np.sum(decided != predicted))
+
+
+def memory(d: int) -> None:
+    x, points = RNG.normal(size=(2, 100_000, d))
+    tracemalloc.start()
+    bl.Parzen(x, 0.3).logpdf(points)
+    row(d, f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f}")
+    tracemalloc.stop()
+
+
+def main(_: str) -> None:
+    sizes = [(n, d) for n in (2000, 20_000, 200_000) for d in (1, 2, 8)]
+    peers = ("`gaussian_kde.logpdf`", "`KernelDensity`", "`gaussian_kde.pdf`")
+    header("Parzen at 2,000 points", "samples", "d", "ms", *peers, "gap to a direct sum")
+    for n, d in sizes:
+        parzen(n, d)
+    header("Choosing a bandwidth", "samples", "d", "ms", "`GridSearchCV`", "our h", "its h")
+    for n, d in sorted([*sizes, (200, 1), (5000, 1), (5000, 2), (5000, 8)]):
+        bandwidth(n, d)
+    header("Fit Gaussians, decide a million points", "samples", "d", "ms", "QDA", "disagreements")
+    for n, d in sizes:
+        gaussians(n, d)
+    header("Parzen's memory, 100,000 samples at 100,000 points", "d", "extra MB")
+    for d in (1, 8):
+        memory(d)

@@ -1,0 +1,81 @@
+"""Runs in the kernel: one lab's own drawing function, shown by us or by a peer."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+from IPython.display import display
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+from bayes_lab import Lab
+from bayes_lab.labs.readout import as_texts, readout_html
+from bayes_lab.plot.figures import DPI, WIDTH, add_legend
+from tests.course import stops
+
+
+def slowest_slider(lab: Lab) -> str:
+    def seconds(control: Any) -> float:
+        start = time.perf_counter()
+        for value in stops(control) * 2:
+            control.value = value
+        spent = time.perf_counter() - start
+        lab.reset()
+        return spent
+
+    sliders = [c for c in lab.controls.values() if "Slider" in type(c).__name__]
+    return max(sliders, key=seconds).description
+
+
+def staged(lab: Lab) -> tuple[Figure, list[Any]]:
+    """A pyplot figure of the lab's size. It copies the lab's layout, so as to pay for none."""
+    fig = pyplot.figure(figsize=(WIDTH, lab.height), dpi=DPI)
+    axes = np.ravel(lab.stage(fig, **{name: lab.values[name] for name in lab.staged})).tolist()
+    assert lab.canvas
+    for ax, ours in zip(axes, lab.canvas.axes, strict=True):
+        ax.set_position(ours.get_position())
+    return fig, axes
+
+
+def with_interact(lab: Lab) -> widgets.Widget:
+    def frame(**values: Any) -> None:
+        fig, axes = staged(lab)
+        result = lab.draw(*axes, **values)
+        add_legend(fig)
+        pyplot.show()
+        print(result)
+
+    return widgets.interactive(frame, **lab.controls)
+
+
+def with_ipympl(lab: Lab) -> widgets.Widget:
+    with pyplot.ioff():
+        fig, axes = staged(lab)
+    fixed, readout = {child for ax in axes for child in ax.get_children()}, widgets.HTML()
+
+    def frame(_: object = None) -> None:
+        for ax in axes:
+            ax.set_prop_cycle(None)
+            for artist in set(ax.get_children()) - fixed:
+                artist.remove()
+        readout.value = readout_html(as_texts(lab.draw(*axes, **lab.values)))
+        fig.canvas.draw_idle()
+
+    frame()
+    add_legend(fig)
+    for control in lab.controls.values():
+        control.observe(frame, "value")
+    return widgets.VBox([*lab.controls.values(), fig.canvas, readout])
+
+
+def show(lab: Lab, way: str) -> None:
+    peers: dict[str, Callable[[Lab], widgets.Widget]] = {
+        "interact": with_interact,
+        "ipympl": with_ipympl,
+    }
+    if way in peers:
+        for control in lab.controls.values():
+            control.unobserve(lab._moved, "value")
+    display(peers[way](lab) if way in peers else lab)
