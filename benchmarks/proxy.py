@@ -8,6 +8,11 @@ from contextlib import contextmanager, suppress
 from tests.browser import free_port
 
 
+def deliver(writer: asyncio.StreamWriter, data: bytes) -> None:
+    if not writer.is_closing():
+        writer.write(data)
+
+
 @contextmanager
 def distant(port: int, round_trip: float) -> Iterator[int]:
     """A port that reaches `port` with this many seconds added to each round trip."""
@@ -16,9 +21,7 @@ def distant(port: int, round_trip: float) -> Iterator[int]:
     async def carry(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(ConnectionError):
             while data := await reader.read(2**18):
-                loop.call_later(
-                    round_trip / 2, lambda data=data: writer.is_closing() or writer.write(data)
-                )  # type: ignore[misc]
+                loop.call_later(round_trip / 2, deliver, writer, data)
         loop.call_later(round_trip / 2, writer.close)
 
     async def connect(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:

@@ -1,11 +1,15 @@
 """The real command, in a real browser."""
 
+import base64
+import io
 import os
 import re
 
+import numpy as np
 import pytest
 from browser import BAYES_LAB, CHROMIUM, KERNEL, chromium, drag, run_all, serving, show_cell, slider
 from course import CHAPTERS, ROOT, labs
+from PIL import Image
 from playwright.sync_api import expect
 
 expect.set_options(timeout=30_000)
@@ -51,6 +55,27 @@ def test_dragging_moves_the_picture_and_the_threshold(open_chapter):
     expect(control).to_contain_text("10.5")
     lab.get_by_role("button", name="Reset").click()
     expect(lab).to_contain_text("1.6139")
+
+
+def test_the_picture_never_goes_blank_during_a_drag(open_chapter):
+    lab = show_cell(open_chapter(4), "def errors_lab")
+    box, painted = lab.locator("img").bounding_box(), []
+    session = lab.page.context.new_cdp_session(lab.page)
+
+    def keep(frame):
+        painted.append(frame["data"])
+        session.send("Page.screencastFrameAck", {"sessionId": frame["sessionId"]})
+
+    session.on("Page.screencastFrame", keep)
+    session.send("Page.startScreencast", {"format": "jpeg"})
+    for fraction in (0.1, 0.9, 0.3):
+        drag(slider(lab, "prior P(ω₁)"), fraction)
+        expect(lab.locator("img")).to_have_js_property("naturalWidth", 1600)
+    session.send("Page.stopScreencast")
+    area = (box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"])
+    pictures = [Image.open(io.BytesIO(base64.b64decode(data))).crop(area) for data in painted]
+    assert len(pictures) > 10
+    assert min(np.mean(np.asarray(picture.convert("L")) < 230) for picture in pictures) > 0.05
 
 
 @pytest.mark.parametrize("number", range(len(CHAPTERS)))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
@@ -171,21 +171,17 @@ def test_counts_and_intervals(world):
     assert "no cases" in repr(bl.count_errors(rule, [0, 1], [1, 1]))
 
 
-@settings(max_examples=15)
-@given(gaussians, gaussians | scipys, st.floats(0.001, 0.6))
-def test_neyman_pearson_attains_its_rate_or_says_why_not(first, second, rate):
+@given(
+    gaussians,
+    st.sampled_from([stats.t(2, 1), stats.cauchy(), bl.Gaussian(7, sd=20)]),
+    st.floats(0.001, 0.9),
+)
+def test_neyman_pearson_attains_its_rate_and_beats_a_plain_threshold(first, second, rate):
     world = bl.World([first, second], [0.5, 0.5])
-    try:
-        report = bl.evaluate(bl.neyman_pearson(world, rate), world)
-    except ValueError as error:
-        assert "flat" in str(error)
-        assert (
-            repr(first) == repr(second)
-            or np.isinf(world.densities[1].logpdf(-2)[0])
-            or "gumbel" in repr(world)
-        )
-    else:
-        assert report.class_errors[0] == approx(rate, abs=1e-7)
+    false_alarm, miss = bl.evaluate(bl.neyman_pearson(world, rate), world).class_errors
+    plain = stats.norm.isf(rate, first.mean, first.sd)
+    assert false_alarm == approx(rate, abs=1e-7)
+    assert miss <= world.densities[1].cumulative(plain[:, None])[0] + 1e-7
 
 
 def test_neyman_pearson_where_the_odds_are_too_small_to_store():

@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,7 @@ def exercises():
     found = {}
     for path in CHAPTERS:
         listed = cells(path)
-        for cell, below in zip(listed, listed[1:], strict=False):
+        for cell, below in pairwise(listed):
             if cell.cell_type == "code" and (
                 call := re.search(r'check\("(.+)", (\w+)\)', cell.source)
             ):

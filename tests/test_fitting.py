@@ -111,3 +111,18 @@ def test_any_estimator_any_labels_and_pandas():
     assert (bl.BayesRule(belief).decide(frame.x) == frame.y).all()
     shares = frame.y.value_counts(normalize=True)
     assert bl.fit_gaussians(frame.x, frame.y, priors=shares).priors == approx([0.4, 0.6])
+
+
+def test_a_students_own_density(world):
+    class Mine:
+        def __init__(self, samples):
+            self.samples = samples
+
+        def logpdf(self, x):
+            return np.log(stats.norm.pdf(x[:, None], self.samples, 0.3).mean(axis=1))
+
+    x, y = world.sample(100, seed=0)
+    mine = bl.fit(x, y, Mine, priors=pd.Series([0.7, 0.3]))
+    assert mine.posterior(x) == approx(bl.fit(x, y, bl.Parzen, bandwidth=0.3).posterior(x))
+    with pytest.raises(ValueError, match="count_errors"):
+        bl.evaluate(bl.BayesRule(mine), world)

@@ -2,10 +2,12 @@
 
 import io
 
+import nbformat
 import numpy as np
 import pytest
 from matplotlib import font_manager
 from PIL import Image
+from refresh import execute
 
 import bayes_lab as bl
 from bayes_lab import plot
@@ -118,3 +120,12 @@ def test_chinese_names_without_a_font_still_differ(monkeypatch):
     bundled = [f for f in font_manager.fontManager.ttflist if "mpl-data" in f.fname]
     monkeypatch.setattr(font_manager.fontManager, "ttflist", bundled)
     assert named_figure(["男", "女"]) == ["class 1", "class 2"]
+
+
+def test_running_a_cell_again_closes_its_old_lab_but_not_a_shared_control():
+    cells = ["import bayes_lab as bl; v = bl.slider('v', 0.5, 0, 1); made = []"]
+    cells += ["made.append(bl.lab(lambda fig: fig.subplots(), v=v)(lambda ax, v: {'v': v}))"] * 2
+    cells += ["v.value = 0.25; print([(m.canvas is None, m.texts) for m in made], v.comm is None)"]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+    printed = execute(notebook).cells[-1].outputs[0].text
+    assert printed == "[(True, {'v': '0.5'}), (False, {'v': '0.25'})] False\n"

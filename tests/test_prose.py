@@ -1,12 +1,9 @@
 """What the chapters and the docs say: their numbers, their links and their shape."""
 
 import re
-import sys
 
 import pytest
 from course import CHAPTERS, ROOT, cells
-
-sys.path.insert(0, str(ROOT / "tools"))
 from refresh import WIDGET_VIEW, is_fresh
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))

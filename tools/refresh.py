@@ -21,14 +21,17 @@ def digest(notebook: nbformat.NotebookNode) -> str:
     return hashlib.sha256(json.dumps(code, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def refresh(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
+def execute(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """Run it in this environment's own kernel."""
     client = NotebookClient(
         notebook, record_timing=False, coalesce_streams=True, store_widget_state=False
     )
-    client.km = client.create_kernel_manager()
-    client.km.kernel_spec_manager = OwnKernel()
-    client.execute(cwd=str(path.parent))
+    client.create_kernel_manager().kernel_spec_manager = OwnKernel()
+    return client.execute(cwd=str(NOTEBOOKS))
+
+
+def refresh(path: Path) -> None:
+    notebook = execute(nbformat.read(path, as_version=4))
     for cell in notebook.cells:
         if cell.cell_type == "code":
             # A saved widget would show "model not found" in place of its still picture.

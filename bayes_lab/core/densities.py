@@ -174,7 +174,7 @@ def as_densities(densities: Sequence[Any]) -> tuple[Density, ...]:
     if not isinstance(densities, Sequence | np.ndarray) or len(densities) == 0:
         raise ValueError("Give the densities in a list, such as [Gaussian(0, sd=1), …].")
     if not all(isinstance(density, Density) for density in densities):
-        from .scipy_densities import adopt  # scipy.stats is slow to import
+        from .adopted import adopt  # scipy.stats is slow to import
 
         densities = [d if isinstance(d, Density) else adopt(d) for d in densities]
     if len(set(dims := [density.dim for density in densities])) > 1:

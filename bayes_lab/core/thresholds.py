@@ -44,7 +44,7 @@ def find_crossings(contest: Contest, lead: Floats, grid: Floats, tolerance: floa
     while True:
         width, changes = np.diff(grid), action[:, 1:] != action[:, :-1]
         row, i = np.nonzero(changes | may_dip(margin, width, changes))
-        ends = row[:, None], i[:, None] + [0, 1]
+        ends = row[:, None], np.column_stack([i, i + 1])
         lines, grid, action, margin = lines[row], grid[ends], action[ends], margin[ends]
         change, span = changes[row, i], width[row, i]
         # The lead falls to 0 at a threshold, so a straight line between the two ends finds it.

@@ -104,6 +104,8 @@ def in_order(priors: Priors, labels: Sequence[Label]) -> ArrayLike:
     named = dict(priors.items())  # a dict, or a pandas Series such as value_counts gives
     if set(named) == set(labels):
         return [named[label] for label in labels]
+    if not isinstance(priors, Mapping) and list(named) == list(range(len(named))):
+        return list(named.values())  # a Series that was never given names
     raise ValueError(f"The priors name {list(named)}, but the classes are {list(labels)}.")
 
 

@@ -61,7 +61,8 @@ class Lab(widgets.VBox):
         }  # holds its place while loading
         self.image = Picture(format="png", tooltip=self.description, layout=shape, **size)
         self.readout = widgets.HTML()
-        self.buttons = widgets.HBox(layout={"flex_flow": "row wrap"})
+        rest_of_row = f"auto / {len(controls) % 2 + 1} / auto / -1"
+        self.buttons = widgets.HBox(layout={"flex_flow": "row wrap", "grid_area": rest_of_row})
         self.add_presets({"Reset": {}})
         for control in self.controls.values():
             control.style.description_width = "initial"
@@ -96,11 +97,11 @@ class Lab(widgets.VBox):
     def add_presets(self, presets: Presets) -> "Lab":
         """Add a button for each {name: settings}. Controls that it does not name are reset."""
         for name, settings in presets.items():
-            button = widgets.Button(description=name, layout={"width": "auto"})
+            button = widgets.Button(
+                description=name, layout={"width": "auto", "padding": "0 0.5em"}
+            )
             button.on_click(lambda _, settings=settings: self.set(**{**self.defaults, **settings}))
             self.buttons.children += (button,)
-        if len(self.buttons.children) > 1:
-            self.buttons.layout.grid_column = "1 / -1"
         return self
 
     def redraw(self, density: int = 1) -> None:
@@ -124,9 +125,14 @@ class Lab(widgets.VBox):
                 self.image.value = png(self.canvas.pixels(2))
 
     def close(self) -> None:
-        self.canvas = None
-        for child in getattr(self, "children", ()):
-            close_tree(child)
+        """Free the figure. The controls stay open, as another lab may be using them."""
+        if getattr(self, "comm", None):
+            self.canvas = None
+            for control in self.controls.values():
+                control.unobserve(self._moved, "value")
+            self.children[0].children = [self.buttons]
+            for child in self.children:
+                close_tree(child)
         super().close()
 
     def _moved(self, _: object) -> None:

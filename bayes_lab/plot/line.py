@@ -82,12 +82,14 @@ def decisions(ax: Axes, rule: BayesRule) -> None:
     colours = tints[[row for *_, row in shown]]
     strip = PolyCollection(boxes, facecolors=colours, linewidths=0, transform=place, zorder=2.5)
     ax.add_collection(strip, autolim=False)
-    inches = ax.bbox.width / ax.figure.dpi / np.ptp(ax.get_xbound())  # for each unit of x
+    left, right = ax.get_xlim()
+    inches = ax.bbox.width / ax.figure.dpi / abs(right - left)  # for each unit of x
     names = list(zip(drawn_names(rule.headings()), drawn_names(rule.names), strict=True))
     for start, end, row in shown:
         words = map(lettering, names[row])
         if fitting := [path for path, width in words if width + 0.05 < inches * (end - start)]:
-            middle = ScaledTranslation((start + end) / 2, (1 + STRIP) / 2, place)
+            share = ((start + end) / 2 - left) / (right - left)
+            middle = ScaledTranslation(share, (1 + STRIP) / 2, ax.transAxes)
             at = ax.figure.dpi_scale_trans + middle
             ax.add_artist(PathPatch(fitting[0], transform=at, fc="black", linewidth=0, zorder=3))
 

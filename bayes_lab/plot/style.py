@@ -37,7 +37,7 @@ mpl.rcParams.update(
         "legend.frameon": False,
         "legend.columnspacing": 1.2,
         "legend.handletextpad": 0.5,
-        "legend.borderpad": 0,
+        "legend.borderpad": 0.25,
     }
 )
 

@@ -1,4 +1,4 @@
-"""Let any frozen continuous distribution from scipy.stats serve as a density."""
+"""Let other people's distributions serve as densities: those of scipy.stats, above all."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from scipy import stats
 from scipy.special import ndtr
 
 from .densities import Density, Gaussian, brief, either_side
-from .inputs import Floats
+from .inputs import Floats, flat_if_single
 
 TAILS = ndtr(np.linspace(-7, 0, 57))  # probabilities at the spacing of a Gaussian's landmarks
 
@@ -22,10 +22,38 @@ def adopt(frozen: Any) -> Density:
         if frozen.dim == 1:
             return Univariate(stats.t(frozen.df, frozen.loc[0], np.sqrt(frozen.shape[0, 0])))
         return MultivariateT(frozen)
+    if hasattr(frozen, "logpdf") and not isinstance(frozen, type):
+        return Homemade(frozen)
     raise ValueError(
         f"A {type(frozen).__name__} cannot serve as a density. Use Gaussian, Mixture, Parzen, "
         "Histogram, or a frozen continuous distribution such as scipy.stats.t(df=3)."
     )
+
+
+class Homemade(Density):
+    """Anything else with a `logpdf`, such as a student's own estimate. It can decide, no more."""
+
+    def __init__(self, original: Any) -> None:
+        self.original = original
+        self.dim = getattr(original, "dim", 1)
+        self.resolution = np.inf
+
+    def log_at(self, points: Floats) -> Floats:
+        log_density = np.ravel(self.original.logpdf(flat_if_single(points).copy())).astype(float)
+        if len(log_density) != len(points) or not (log_density < np.inf).all():
+            raise ValueError(f"{self}.logpdf must give one number for each point, and no NaN.")
+        return log_density
+
+    def _refuse(self, *_: Any, **__: Any) -> Floats:
+        raise ValueError(
+            f"{self} has only a logpdf, so it cannot be sampled or integrated, or searched for "
+            "thresholds. Use decide, posterior and count_errors with it."
+        )
+
+    draw = landmarks = cumulative = _refuse
+
+    def __repr__(self) -> str:
+        return type(self.original).__name__
 
 
 class Univariate(Density):
