@@ -18,11 +18,11 @@ def as_html(text: object) -> str:
 
 
 def names_of(labels: Sequence[object]) -> tuple[str, ...]:
-    """What to call each class: ω₁, ω₂, … if they are numbered from 1, or else by its label."""
+    """What to call each class: ω₁, ω₂, … for 1, 2, …; "class 0" for another number; or its text."""
     names = tuple(map(str, labels))
-    if names == tuple(str(i + 1) for i in range(len(names))):
+    if set(names) == {str(i + 1) for i in range(len(names))}:
         return tuple("ω" + name.translate(SUBSCRIPTS) for name in names)
-    return names
+    return tuple(f"class {label}" if type(label) is int else str(label) for label in labels)
 
 
 class Grid(NamedTuple):

@@ -1,6 +1,6 @@
 """Real data: a learner's own files, and the data sets that scikit-learn ships."""
 
-from bayes_lab.data.reading import read_class_files, read_table
-from bayes_lab.data.table import Table
+from .reading import read_class_files, read_table
+from .table import Table
 
 __all__ = ["Table", "read_class_files", "read_table"]

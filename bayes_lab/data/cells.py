@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from bayes_lab.data.table import Note
+from .table import Note
 
 MAX_BYTES = 200_000_000
 MAX_COLUMNS = 5000
@@ -106,7 +106,9 @@ def _text(data: bytes) -> Cells:
 
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"]).best()
     if text is None or "\0" in str(text):
-        raise ValueError("this is not plain text. Save it as CSV (UTF-8) or .xlsx.")
+        raise ValueError(
+            "this is not plain text in a known encoding. Save it as CSV (UTF-8) or .xlsx."
+        )
     lines = str(text).encode().splitlines()
     del text
     comments = [n for n, line in enumerate(lines, 1) if COMMENT.match(line)]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bayes_lab.data.table import Table
+from .table import Table
 
 
 def breast_cancer() -> Table:

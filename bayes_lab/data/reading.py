@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from bayes_lab.data.cells import (
+from .cells import (
     NO_NUMBER,
     NO_VALUE,
     Cells,
@@ -21,7 +21,7 @@ from bayes_lab.data.cells import (
     plain,
     read_cells,
 )
-from bayes_lab.data.table import Note, Table
+from .table import Note, Table
 
 MAX_CLASSES = 100
 ROW_NAME = re.compile(r"(.*[ _.])?id|(no|nr)\.?|#|index|row(\.?names?)?|unnamed: 0|序号|编号|学号")

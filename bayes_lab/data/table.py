@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bayes_lab.display import Grid, Tabular
+from ..display import Grid, Tabular, names_of
 
 
 class Note(NamedTuple):
@@ -31,6 +31,11 @@ class Table(Tabular):
     labels: tuple[Any, ...]
     source: str = "Table"
     notes: tuple[Note, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What figures and reports call the classes."""
+        return names_of(self.labels)
 
     def select(self, *features: str) -> "Table":
         """The same rows with only these features, in this order."""

@@ -27,7 +27,7 @@ class Upload(widgets.VBox):
         self.table: Table | None = None
         self.files = widgets.FileUpload(multiple=True)
         self.label = widgets.Text(
-            description="class column", placeholder="the last one", continuous_update=False
+            description="label column", placeholder="the last one", continuous_update=False
         )
         self.label.style.description_width = "initial"
         self.message = widgets.HTML(ADVICE).add_class("jp-RenderedHTMLCommon")

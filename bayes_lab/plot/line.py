@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import PathCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
-from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
-from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
 from ..core.inputs import Floats, as_points
@@ -82,16 +80,22 @@ def decisions(ax: Axes, rule: BayesRule) -> None:
     colours = tints[[row for *_, row in shown]]
     strip = PolyCollection(boxes, facecolors=colours, linewidths=0, transform=place, zorder=2.5)
     ax.add_collection(strip, autolim=False)
-    left, right = ax.get_xlim()
-    inches = ax.bbox.width / ax.figure.dpi / abs(right - left)  # for each unit of x
+    name_regions(ax, rule, shown)
+
+
+def name_regions(ax: Axes, rule: BayesRule, shown: list[tuple[float, float, int]]) -> None:
+    """Write in the strip "decide ω₁", or just "ω₁", wherever there is room."""
+    inches = ax.bbox.width / ax.figure.dpi / np.ptp(ax.get_xbound())  # for each unit of x
     names = list(zip(drawn_names(rule.headings()), drawn_names(rule.names), strict=True))
+    words = {}
     for start, end, row in shown:
-        words = map(lettering, names[row])
-        if fitting := [path for path, width in words if width + 0.05 < inches * (end - start)]:
-            share = ((start + end) / 2 - left) / (right - left)
-            middle = ScaledTranslation(share, (1 + STRIP) / 2, ax.transAxes)
-            at = ax.figure.dpi_scale_trans + middle
-            ax.add_artist(PathPatch(fitting[0], transform=at, fc="black", linewidth=0, zorder=3))
+        room = inches * (end - start) - 0.05
+        if fitting := [path for path, width in map(lettering, names[row]) if width < room]:
+            words[(start + end) / 2, (1 + STRIP) / 2] = fitting[0]
+    text = PathCollection([*words.values()], color="black", linewidths=0, zorder=3)
+    text.set(offsets=np.reshape([*words], (-1, 2)), offset_transform=ax.get_xaxis_transform())
+    text.set_transform(ax.figure.dpi_scale_trans)
+    ax.add_collection(text, autolim=False)
 
 
 @lru_cache(maxsize=64)
