@@ -3,6 +3,7 @@
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 from matplotlib import pyplot
@@ -21,7 +22,7 @@ def cells(path, kind=None):
 def run(path):
     """The names that a notebook defines."""
     namespace = {"__name__": "__main__"}
-    with chdir(path.parent):
+    with chdir(path.parent), patch.object(pyplot, "show"):  # there is no screen
         for cell in cells(path, "code"):
             exec(cell.source, namespace)
             pyplot.close("all")

@@ -9,7 +9,7 @@ from course import CHAPTERS, run
 
 def reading(chapter, name, key, **settings):
     lab = run(CHAPTERS[chapter])[name]
-    lab.set(**lab.defaults | settings)
+    lab.reset(**settings)
     text = lab.texts[key]
     lab.reset()
     number = re.match(r"-?[\d.]+", text)

@@ -232,3 +232,9 @@ def test_tiny_bandwidths_give_the_nearest_neighbour_rule(world):
         rule = bl.BayesRule(bl.fit(x, y, bl.Parzen, bandwidth=h))
         assert (np.diff([row for *_, row in rule.regions()]) != 0).all()
         assert h > 1e-4 or rule.boundaries() == approx(midpoints, abs=1e-6)
+
+
+def test_a_narrow_bin_of_a_scipy_histogram():
+    spiked = stats.rv_histogram(([100, 0.1, 100], [0, 1, 1.0001, 2]), density=False)
+    world = bl.World([stats.uniform(5, 4), spiked(loc=5, scale=2)], [0.6, 0.4])
+    assert bl.BayesRule(world).boundaries() == approx([7, 7.0002])

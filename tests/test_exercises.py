@@ -109,6 +109,7 @@ def in_place(x, means, sds, priors):
         ("3.3", lambda x, s, h: [[norm.pdf(point, s, h).mean()] for point in x]),
         ("6.2", lambda x, m, cov, p: bl.Gaussian(m, cov=cov).logpdf(x) + np.log(p)),
         ("6.3", lambda *case: (-2 * find("6.3").right(*case)[0], find("6.3").right(*case)[1])),
+        ("8.3", lambda miss: round(find("8.3").right(miss), 2)),
         ("9.2", lambda s: [s.mean(0).tolist(), pd.DataFrame(s).cov(ddof=0)]),
     ],
 )

@@ -67,6 +67,8 @@ def test_raising_the_cost_of_a_missed_cancer_lowers_the_number_missed():
     assert held_out.belief.labels == ("benign", "malignant")
     missed = [held_out.report([[0, cost], [1, 0]]).counts[0, 1] for cost in (1, 10, 100)]
     assert missed[0] > missed[1] > missed[2]
+    referring = held_out.report([[0, 1], [1, 0], [0.1, 0.1]], actions=[*table.labels, "refer"])
+    assert referring.counts[0, 1] < missed[0] and referring.rejected > 0
 
 
 def test_leave_one_out_is_scikit_learns():

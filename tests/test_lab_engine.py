@@ -2,10 +2,12 @@
 
 import io
 
+import ipywidgets
 import nbformat
 import numpy as np
 import pytest
 from matplotlib import font_manager
+from matplotlib.figure import Figure
 from PIL import Image
 from refresh import execute
 
@@ -129,3 +131,30 @@ def test_running_a_cell_again_closes_its_old_lab_but_not_a_shared_control():
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
     printed = execute(notebook).cells[-1].outputs[0].text
     assert printed == "[(True, {'v': '0.5'}), (False, {'v': '0.25'})] False\n"
+
+
+@pytest.mark.parametrize(("unit", "text"), [(1, "1.6139"), (1e-4, "0.00016139"), (1e4, "16139")])
+def test_a_threshold_reads_well_in_any_units(unit, text):
+    world = bl.World([bl.Gaussian(0, sd=unit), bl.Gaussian(2.5 * unit, sd=1.2 * unit)], [0.7, 0.3])
+    ax = Figure().add_subplot(xlim=(-4 * unit, 7 * unit))
+    assert plot.in_view(bl.BayesRule(world), ax) == text
+    ax.set_xlim(2 * unit, 3 * unit)
+    assert plot.in_view(bl.BayesRule(world), ax) == "always ω₂ in view"
+
+
+def test_any_ipywidgets_control_can_be_shown():
+    controls = {
+        "a": ipywidgets.FloatRangeSlider(value=(1, 2), description="a"),
+        "b": ipywidgets.Dropdown(options={"one": 1}, description="b"),
+        "c": ipywidgets.Checkbox(description="c"),
+        "d": bl.log_slider("d", 1.5, 1, 10),
+    }
+    lab = bl.lab(stage, **controls)(lambda ax, **values: None)
+    assert repr(lab).split("\n  ")[1:] == ["a: 1.00, 2.00", "b: one", "c: False", "d: 1.5"]
+
+
+def test_a_class_keeps_its_colour_when_the_truth_lists_it_elsewhere(world):
+    swapped = bl.World(world.densities[::-1], [0.3, 0.7], labels=[2, 1])
+    ax = Figure().add_subplot()
+    plot.errors(ax, bl.BayesRule(world), swapped)
+    assert {line.get_label(): line.get_color() for line in ax.lines}["ω₁"] == plot.COLOURS[0]

@@ -61,3 +61,5 @@ def test_upload(explore):
     upload.label.value = "sex"
     assert upload.table.x.shape == (20, 2)
     assert upload.children[-1].error is None
+    upload.close()
+    assert (upload.table, upload.files.value, upload.files.comm) == (None, (), None)

@@ -77,7 +77,11 @@ class Univariate(Density):
         return self.frozen.rvs(size=(n, 1), random_state=rng)
 
     def landmarks(self, lead: Floats) -> Floats:
-        edges = either_side(self._support[np.isfinite(self._support)], self.resolution)
+        jumps = self._support[np.isfinite(self._support)]
+        bins = getattr(getattr(self.frozen, "dist", self.frozen), "_hbins", None)
+        if bins is not None:  # an rv_histogram jumps inside its support as well
+            jumps = np.interp(bins, bins[[0, -1]], self._support)
+        edges = either_side(jumps, self.resolution)
         marks = np.concatenate([self.frozen.ppf(np.r_[TAILS, 1 - TAILS[:-1]]), edges])
         return marks[np.isfinite(marks)][None]
 

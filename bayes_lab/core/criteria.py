@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
 from .evaluation import Report, evaluate
-from .inputs import as_number
+from .inputs import as_number, as_numbers
 from .integration import ACCURACY
 from .rules import BayesRule
 from .world import World
@@ -24,13 +24,16 @@ def neyman_pearson(world: World, false_alarm: float) -> BayesRule:
     if abs(report.class_errors[0] - target) > min(ACCURACY[world.dim], target / 10):
         raise ValueError(
             f"No threshold gives a false-alarm rate of {target:g}; the nearest gives "
-            f"{report.class_errors[0]:.4g}. {FLAT} Ask for that rate, or decide at random there."
+            f"{report.class_errors[0]:.4g}. {FLAT} Choose another rate, or decide at random there."
         )
     return report.rule
 
 
 def minimax(world: World, loss: ArrayLike | None = None) -> BayesRule:
     """The rule whose worst risk over all priors is least. Its priors are the least favourable."""
+
+    if loss is not None and as_numbers(loss, "loss").shape != (2, 2):
+        raise ValueError("minimax is for two classes and two actions, so loss must be 2×2.")
 
     def slope(report: Report) -> float:  # of the risk against P(ω₁): R(ω₁) − R(ω₂)
         risks = (report.rule.loss * report.rates).sum(axis=0)

@@ -24,6 +24,7 @@ from .thresholds import Crossings, find_crossings
 from .world import World
 
 TIE = 1 - 1e-12  # risks closer than this differ only by rounding
+FLOOR = 1e-305  # added to a risk of 0 before its log is taken
 THE_LINE = np.empty((1, 0))  # with one feature there is one line, and nothing to fix on it
 
 
@@ -100,7 +101,7 @@ class BayesRule(Immutable, Tabular):
 
     def contest(self, points: Floats) -> tuple[Integers, Floats]:
         """The row of least risk, and the log of how many times worse the next best is."""
-        risks = self.relative_risks(self.belief.log_likelihoods(points)) + 1e-305
+        risks = self.relative_risks(self.belief.log_likelihoods(points)) + FLOOR
         best, second = risks[0], np.full(len(points), np.inf)
         for risk in risks[1:]:
             best, second = np.minimum(best, risk), np.minimum(second, np.maximum(best, risk))

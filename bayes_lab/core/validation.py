@@ -1,6 +1,6 @@
 """Judge a model on rows that it has not seen."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,7 @@ from .evaluation import CountedReport
 from .inputs import (
     Floats,
     Integers,
+    Label,
     Seed,
     as_count,
     as_number,
@@ -65,9 +66,15 @@ class CrossValidation(Tabular):
                 raise ValueError(f"With a fold held out, too little is left. {error}") from error
             self._log_likelihoods[:, held] = model.log_likelihoods(points[held])
 
-    def report(self, loss: ArrayLike | None = None, priors: Priors | None = None) -> CountedReport:
+    def report(
+        self,
+        loss: ArrayLike | None = None,
+        priors: Priors | None = None,
+        actions: Sequence[Label] | None = None,
+    ) -> CountedReport:
         """The held-out errors of the Bayes rule with this loss and these priors."""
-        rule = BayesRule(self.belief if priors is None else self.belief.with_priors(priors), loss)
+        belief = self.belief if priors is None else self.belief.with_priors(priors)
+        rule = BayesRule(belief, loss, actions)
         return CountedReport(rule, rule.choose(self._log_likelihoods), self._truth)
 
     def grids(self) -> Iterator[Grid]:

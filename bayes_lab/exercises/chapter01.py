@@ -71,7 +71,7 @@ EXERCISES = [
             "This is the plain average, but the classes are not equally common.": 0.35 / 2,
             "The priors are the wrong way round.": 0.3 * 0.05 + 0.7 * 0.3,
         },
-        within=0.006,
+        within=0.001,
     ),
     Sampling(
         sample_people,

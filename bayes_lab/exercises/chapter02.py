@@ -53,7 +53,7 @@ EXERCISES = [
         9 * 0.02 / (9 * 0.02 + 0.98),
         {
             causes.NO_PRIOR: 0.9,
-            "These are the odds. The probability is odds / (1 + odds).": 9 * 0.02 / 0.98,
+            causes.ODDS: 9 * 0.02 / 0.98,
         },
         within=0.006,
         probability=True,

@@ -40,7 +40,7 @@ EXERCISES = [
             "The Gaussian is fitted to the test samples.": lambda train, test: held_out_score(
                 test, test
             ),
-            "Use the maximum-likelihood sd, which divides by n.": lambda *case: held_out_score(
+            "Use the sd that divides by n, NumPy's default.": lambda *case: held_out_score(
                 *case, ddof=1
             ),
             "This is the sum. Return the mean.": lambda train, test: (

@@ -26,7 +26,7 @@ EXERCISES = [
         {
             causes.TRANSPOSED: 20 / (20 + 1),
             "Treating an ill person costs 1, so a miss costs only 19 more.": 2 / 22,
-            "These are the odds. The probability is odds / (1 + odds).": 2 / 19,
+            causes.ODDS: 2 / 19,
         },
         within=0.002,
         probability=True,

@@ -50,6 +50,6 @@ EXERCISES = [
             ),
             causes.VARIANCE_FOR_SD: lambda miss: minimax_threshold(miss, 1.2**2),
         },
-        within=0.005,
+        within=0.006,
     ),
 ]

@@ -25,6 +25,7 @@ EXERCISES = [
             "This is the peak of the posterior. The question asks for its mean.": 4 / 28,
             "This is the prior alone. Add the counts to it.": 2 / 20,
         },
+        within=0.001,
         probability=True,
     ),
     Function(

@@ -60,7 +60,7 @@ EXERCISES = [
     Function(
         bayes_error,
         [
-            (np.zeros(2), np.array([2.5, 0]), np.array([[1, 0.5], [0.5, 1]]), 0.7),
+            (np.array([1.0, -2]), np.array([3.5, -2]), np.array([[1, 0.5], [0.5, 1]]), 0.7),
             (np.zeros(5), np.ones(5), np.diag([1.0, 2, 3, 4, 5]), 0.5),
         ],
         {
@@ -70,6 +70,6 @@ EXERCISES = [
                 m1, m2, np.eye(len(cov)), p
             ),
         },
-        within=1e-4,
+        within=1e-5,
     ),
 ]

@@ -16,6 +16,12 @@ def classify(x: Floats, y: Integers, new: Floats, *, covariance: str, even: bool
     return BayesRule(fit_gaussians(x, y, covariance, priors=priors)).decide(new)
 
 
+def slip(x: Floats, y: Integers, new: Floats, *, ddof: int = 0, log: bool = True) -> Floats:
+    belief = fit_gaussians(x, y, "diagonal", ddof)
+    priors = belief.log_priors if log else belief.priors
+    return np.array(belief.labels)[(belief.log_likelihoods(new).T + priors).argmax(axis=1)]
+
+
 def naive_bayes(x: Floats, y: Integers, new: Floats) -> Floats:
     return classify(x, y, new, covariance="diagonal")
 
@@ -32,6 +38,7 @@ def cv_error(x: Floats, y: Integers, fold: Integers) -> float:
 WINE = wine()
 X, Y = WINE.x, np.searchsorted(WINE.labels, WINE.y) + 1
 ROWS = np.arange(len(Y))
+LOPSIDED = np.r_[:40, 60:64, 140:144]  # few of two classes, so that priors and divisors matter
 
 EXERCISES = [
     Number(
@@ -43,12 +50,14 @@ EXERCISES = [
     ),
     Function(
         naive_bayes,
-        [(X[::2, 1:4], Y[::2], X[1::2, 1:4]), (X[:80], Y[:80], X[80:])],
+        [(X[LOPSIDED, 1:4], Y[LOPSIDED], X[:, 1:4]), (X[:80], Y[:80], X[80:])],
         {
             causes.NO_PRIOR: lambda *case: classify(*case, covariance="diagonal", even=True),
             "This uses the correlations, which naive Bayes ignores.": lambda *case: classify(
                 *case, covariance="full"
             ),
+            "Add the log of the prior, not the prior itself.": lambda *case: slip(*case, log=False),
+            "Use the maximum-likelihood sd, with divisor n.": lambda *case: slip(*case, ddof=1),
             "These are positions. Return the labels themselves.": lambda *case: (
                 naive_bayes(*case) - 1
             ),

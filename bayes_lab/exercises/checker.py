@@ -82,7 +82,7 @@ class Function:
     cases: Sequence[tuple[Any, ...]]
     mistakes: Mapping[str, Any]
     essence: Callable[..., Any] = lambda result, *case: result
-    within: float = 1e-6
+    within: float = 1e-9  # beyond a relative error of 1e-6
 
     def check(self, answer: Any) -> Verdict:
         if answer is ... or does_nothing(answer):
@@ -144,7 +144,7 @@ def same(result: Any, expected: Any, within: float) -> bool:
             map(same, parts, expected, [within] * len(parts))
         )
     got, wanted = (np.asarray(v, dtype=float).squeeze() for v in (result, expected))
-    close = got.shape == wanted.shape and np.allclose(got, wanted, within, 1e-9, equal_nan=True)
+    close = got.shape == wanted.shape and np.allclose(got, wanted, 1e-6, within, equal_nan=True)
     return result is not None and close
 
 

@@ -25,12 +25,13 @@ def slider(
 
 
 def log_slider(label: str, value: float, low: float, high: float) -> widgets.ValueWidget:
-    """A slider over round numbers on a log scale. If `low` is an integer, so are its values."""
+    """A slider over round numbers on a log scale. Given only integers, it has only integers."""
     if not 0 < low <= value <= high:
         raise ValueError(f"A log slider needs 0 < low ≤ value ≤ high; got {low}, {value}, {high}.")
     powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)))
     numbers = {low, value, high, *(float(f"{n}e{power}") for power in powers for n in ROUND)}
-    stops = sorted({type(low)(n) for n in numbers if low <= n <= high})
+    kind = int if all(isinstance(n, int) for n in (value, low, high)) else float
+    stops = sorted({kind(n) for n in numbers if low <= n <= high})
     options = [(f"{n:g}", n) for n in stops]
     return widgets.SelectionSlider(options=options, value=value, description=label)
 
@@ -52,10 +53,11 @@ def plain_label(text: object) -> str:
 def shown_value(control: widgets.ValueWidget) -> str:
     """A control's value, much as the page shows it."""
     if isinstance(getattr(control, "index", None), int):
-        option = control.options[control.index]
+        option = list(control.options)[control.index]
         return str(option[0] if isinstance(option, tuple) else option)
     form = getattr(control, "readout_format", "")
-    return format(control.value, form) if form else str(control.value)
+    parts = control.value if isinstance(control.value, tuple) else [control.value]
+    return ", ".join(format(part, form if form[-1:] in "dfeg%" else "") for part in parts)
 
 
 def progress(items: Sequence[Item]) -> Iterator[Item]:

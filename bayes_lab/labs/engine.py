@@ -43,6 +43,8 @@ class Lab(widgets.VBox):
         controls: Mapping[str, widgets.ValueWidget],
         height: float = 3.3,
     ) -> None:
+        if isinstance(height, widgets.Widget):
+            raise ValueError("height is the height of the picture. Give that control another name.")
         self.draw, self.stage, self.controls, self.height = draw, stage, dict(controls), height
         self.description = " ".join((draw.__doc__ or draw.__name__).split())
         self.defaults = self.values
@@ -63,7 +65,7 @@ class Lab(widgets.VBox):
         self.readout = widgets.HTML()
         rest_of_row = f"auto / {len(controls) % 2 + 1} / auto / -1"
         self.buttons = widgets.HBox(layout={"flex_flow": "row wrap", "grid_area": rest_of_row})
-        self.add_presets({"Reset": {}})
+        self._add_button("Reset", self.reset)
         for control in self.controls.values():
             control.style.description_width = "initial"
             control.layout.width, control.layout.margin = "auto", "2px"
@@ -91,18 +93,20 @@ class Lab(widgets.VBox):
             self._held = False
             self.redraw(density=2)
 
-    def reset(self) -> None:
-        self.set(**self.defaults)
+    def reset(self, **values: Any) -> None:
+        """Put every control back, except for those that are given here."""
+        self.set(**self.defaults | values)
 
     def add_presets(self, presets: Presets) -> "Lab":
         """Add a button for each {name: settings}. Controls that it does not name are reset."""
         for name, settings in presets.items():
-            button = widgets.Button(
-                description=name, layout={"width": "auto", "padding": "0 0.5em"}
-            )
-            button.on_click(lambda _, settings=settings: self.set(**{**self.defaults, **settings}))
-            self.buttons.children += (button,)
+            self._add_button(name, partial(self.reset, **settings))
         return self
+
+    def _add_button(self, name: str, action: Callable[[], None]) -> None:
+        button = widgets.Button(description=name, layout={"width": "auto", "padding": "0 0.5em"})
+        button.on_click(lambda _: action())
+        self.buttons.children += (button,)
 
     def redraw(self, density: int = 1) -> None:
         """Call the drawing function, and show its picture and numbers, or else its error."""

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..data import Table, read_class_files, read_table
-from .cells import close_on_rerun
+from .cells import close_on_rerun, close_tree
 from .readout import error_html
 
 ADVICE = "Choose one table, or one file for each class (up to 200 MB in all)."
@@ -67,7 +67,11 @@ class Upload(widgets.VBox):
             widget.close()
 
     def close(self) -> None:
-        self._clear()
+        if self.comm:
+            self._clear()
+            self.files.value, self.table = (), None  # the file may be large
+            for child in self.children:
+                close_tree(child)
         super().close()
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ Set the axes' limits first: everything is drawn across what is in view. Importin
 applies the course's style to matplotlib.
 """
 
-from .figures import figure
+from .figures import figure, show
 from .line import decisions, densities, errors, in_view, posteriors, risks, rug, thresholds
 from .plane import boundary, ellipses, posterior_map, regions, scatter
 from .results import band, log_axis, summary, table
@@ -30,6 +30,7 @@ __all__ = [
     "risks",
     "rug",
     "scatter",
+    "show",
     "summary",
     "table",
     "thresholds",

@@ -53,6 +53,13 @@ def figure(
     return fig.subplots(rows, columns, **options)
 
 
+def show() -> None:
+    """Show the figures that have been started."""
+    from matplotlib import pyplot
+
+    pyplot.show()
+
+
 def legend_entries(fig: Figure) -> dict[str, Artist]:
     """Each label once, from the axes that have no legend of their own."""
     entries: dict[str, Artist] = {}

@@ -17,6 +17,7 @@ from ..core.world import World
 from .style import action_colours, colour, drawn_names, line_style
 from .view import frame, groups
 
+SHADES = (0.25, 0.55)  # for odd and even classes, so that they differ in greyscale too
 STRIP = 0.9  # the strip of decisions fills the axes above this height
 
 
@@ -53,10 +54,11 @@ def errors(ax: Axes, rule: BayesRule, truth: World, weighted: bool = True) -> No
     x = x.clip(*ax.get_xbound())
     row = np.array([row for _, _, row in rule.regions()])[np.searchsorted(edges, x)]
     classes = zip(truth.labels, drawn_names(truth.names), curves(truth, x, weighted), strict=True)
-    for i, (label, name, y) in enumerate(classes):
-        wrong = (row != rule.belief.labels.index(label)) & (row < len(rule.belief.labels))
+    for label, name, y in classes:
+        i = rule.belief.labels.index(label)  # the rule's order, which the strip follows too
+        wrong = (row != i) & (row < len(rule.belief.labels))
         ax.plot(x, y, label=name, **line_style(i))
-        shade = 0.55 if i % 2 else 0.25  # unequal, so that they differ in greyscale too
+        shade = SHADES[i % 2]
         fill_under(ax, x, y * wrong, facecolor=colour(i), alpha=shade, label=f"errors on {name}")
     decisions(ax, rule)
 
@@ -76,7 +78,8 @@ def decisions(ax: Axes, rule: BayesRule) -> None:
         ax.set_ylim(0, 1.15 * ax.get_ylim()[1])
     shown, place = visible(rule, ax), ax.get_xaxis_transform()
     boxes = [[(a, STRIP), (b, STRIP), (b, 1), (a, 1)] for a, b, _ in shown]
-    tints = 1 - 0.35 * (1 - to_rgba_array(action_colours(rule)))
+    depths = np.resize(SHADES, (len(rule.actions), 1))
+    tints = 1 - depths * (1 - to_rgba_array(action_colours(rule)))
     colours = tints[[row for *_, row in shown]]
     strip = PolyCollection(boxes, facecolors=colours, linewidths=0, transform=place, zorder=2.5)
     ax.add_collection(strip, autolim=False)
@@ -123,7 +126,8 @@ def in_view(rule: BayesRule, ax: Axes) -> str:
         return f"always {rule.names[shown[0][2]]}" + (" in view" if len(rule.regions()) > 1 else "")
     if len(shown) > 5:
         return f"{len(shown) - 1} of them"
-    decimals = 4 if len(shown) < 4 else 2
+    scale = int(np.floor(np.log10(np.ptp(ax.get_xbound()) / 5)))  # whatever the units
+    decimals = max((4 if len(shown) < 4 else 2) - scale, 0)
     return ", ".join(f"{start:z.{decimals}f}" for start, _, _ in shown[1:]).replace("-", "−")
 
 

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from ..core.densities import Density, Gaussian
 from ..core.inputs import Floats, as_points
-from ..core.rules import BayesRule
+from ..core.rules import FLOOR, TIE, BayesRule
 from ..core.world import World
 from .style import MARKERS, action_colours, colour, drawn_names, line_style
 from .view import frame, groups
@@ -78,8 +78,8 @@ def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, world: World) -> None:
 def action_leads(ax: Axes, rule: BayesRule) -> tuple[Floats, Floats, Floats]:
     """For each action, a smooth surface that is above 0 exactly where the rule takes it."""
     x1, x2, log_likelihoods = on_grid(ax, rule.belief)
-    risks = rule.relative_risks(log_likelihoods) + 1e-305
-    log_risks = np.log(risks) + 1e-12 * np.arange(len(risks))[:, None]  # ties go to the first row
+    risks = rule.relative_risks(log_likelihoods) + FLOOR
+    log_risks = np.log(risks) - np.log(TIE) * np.arange(len(risks))[:, None]  # a tie: the first row
     leads = [np.delete(log_risks, i, 0).min(axis=0) - own for i, own in enumerate(log_risks)]
     return x1, x2, np.reshape(leads, (-1, SIDE, SIDE)).transpose(0, 2, 1)
 
