@@ -4,7 +4,6 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import psutil
 from jupyter_client.manager import start_new_kernel
@@ -57,7 +56,7 @@ def run_all(sources: list[str]) -> float:
         return time.perf_counter() - start
 
 
-def growth(path: Path, sources: list[str]) -> list[str]:
+def growth(sources: list[str]) -> list[str]:
     """Memory after Run All, then its growth once warm: over 2,000 moves, and over 20 reruns."""
     lab_cell = [s for s in sources if re.search(r"\n\w+_lab$", s)][-1]
     with kernel() as (run, megabytes):
@@ -88,4 +87,4 @@ def main(only: str) -> None:
     for path in (path for path in CHAPTERS if re.search(only, path.name)):
         sources = [cell.source for cell in cells(path, "code")]
         seconds = min(run_all(sources) for _ in range(2))
-        row(path.name[:2], f"{seconds:.1f}", f"{seconds / base:.1f}", *growth(path, sources))
+        row(path.name[:2], f"{seconds:.1f}", f"{seconds / base:.1f}", *growth(sources))

@@ -15,7 +15,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlencode
@@ -23,7 +22,7 @@ from urllib.parse import urlencode
 import psutil
 from playwright.sync_api import Browser, Page, expect
 
-browser = import_module("tests.browser")
+from tests.browser import KERNEL, chromium, drag, free_port, run_all, show_cell, wait_for
 
 ROOT = Path(__file__).resolve().parent.parent
 STUDENTS = ["ada", "ben"]
@@ -43,7 +42,7 @@ c.ServerApp.update(SETTINGS)
 
 @contextmanager
 def running_hub(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
-    port, hub_port, proxy_port = (browser.free_port() for _ in range(3))
+    port, hub_port, proxy_port = (free_port() for _ in range(3))
     (folder / "jupyter_server_config.py").write_text(SERVER_CONFIG)
     # A broken python3 kernel is registered, so a chapter runs only if the settings took effect.
     broken = {"argv": ["false"], "display_name": "Other", "language": "python"}
@@ -77,7 +76,7 @@ def running_hub(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
         hub = psutil.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
     try:
         for listener in (hub_port, port):
-            browser.wait_for(listener, hub, folder / "log")
+            wait_for(listener, hub, folder / "log")
         yield f"http://127.0.0.1:{port}", hub
     except Exception:
         print((folder / "log").read_text()[-5000:], file=sys.stderr)
@@ -95,8 +94,8 @@ def link(hub: str, repository: Path, chapter: str) -> str:
     return f"{hub}/hub/user-redirect/git-pull?{query}"
 
 
-def log_in(chromium: Browser, hub: str, student: str) -> Page:
-    page = chromium.new_page(viewport={"width": 1366, "height": 900})
+def log_in(browser: Browser, hub: str, student: str) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 900})
     page.set_default_timeout(90_000)
     page.goto(f"{hub}/hub/login?next=/hub/home")
     page.get_by_label("Username").fill(student)
@@ -111,20 +110,20 @@ def study(page: Page, chapter: str) -> None:
     page.wait_for_function(
         "name => window.jupyterapp?.shell.currentWidget?.context?.path.endsWith(name)", arg=chapter
     )
-    browser.run_all(page)
+    run_all(page)
     errors = page.evaluate(
         """() => jupyterapp.shell.currentWidget.model.toJSON().cells
             .flatMap(cell => cell.outputs ?? []).filter(output => output.output_type == 'error')"""
     )
     assert not errors, errors
-    browser.show_cell(page, CHAPTERS[chapter])
+    show_cell(page, CHAPTERS[chapter])
     lab = page.locator(".jp-NotebookPanel:visible .jp-Cell.jp-mod-active .bayes-lab")
     picture = lab.locator("img")
     for fraction in (0.9, 0.2):
         before = picture.get_attribute("src")
-        browser.drag(lab.locator(".widget-slider").first, fraction)
+        drag(lab.locator(".widget-slider").first, fraction)
         expect(picture).not_to_have_attribute("src", before, timeout=60_000)
-    page.wait_for_function(f"{browser.KERNEL}.status == 'idle'")
+    page.wait_for_function(f"{KERNEL}.status == 'idle'")
 
 
 def report(name: str, process: psutil.Process) -> None:
@@ -151,7 +150,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         repository = Path(scratch, "bayes-lab.git")
         subprocess.run(["git", "clone", "--quiet", "--bare", ROOT, repository], check=True)
-        with running_hub(Path(scratch)) as (url, hub), browser.chromium() as blank:
+        with running_hub(Path(scratch)) as (url, hub), chromium() as blank:
             pages = {name: log_in(blank.context.browser, url, name) for name in STUDENTS}
             for chapter in CHAPTERS:
                 for page in pages.values():

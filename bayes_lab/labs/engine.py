@@ -57,10 +57,8 @@ class Lab(widgets.VBox):
         self._held = False
 
         shape = {"width": "100%", "max_width": "100%", "height": "auto", "margin": "0"}
-        size = {
-            "width": WIDTH * DPI,
-            "height": round(height * DPI),
-        }  # holds its place while loading
+        # With its size stated, the picture holds its place while a frame loads.
+        size = {"width": WIDTH * DPI, "height": round(height * DPI)}
         self.image = Picture(format="png", tooltip=self.description, layout=shape, **size)
         self.readout = widgets.HTML()
         rest_of_row = f"auto / {len(controls) % 2 + 1} / auto / -1"
