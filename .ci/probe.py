@@ -1,20 +1,16 @@
 """Start a Jupyter server, check that it is set up for the course, and run its first page.
 
-Usage: python probe.py NOTEBOOK COMMAND...
+Usage: PYTHONPATH=REPOSITORY python probe.py NOTEBOOK COMMAND...
 
 NOTEBOOK is the path, as the server knows it, at which COMMAND should open. Run this with the
 Python of the environment under test: it needs nothing that Jupyter does not bring.
 """
 
 import json
-import os
 import secrets
-import socket
-import subprocess
 import sys
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -22,7 +18,9 @@ from typing import Any
 import requests
 import websocket
 
-TOKEN = secrets.token_hex(8)
+from harness.server import Server, serving
+
+ENABLED = {"ServerApp": {"jpserver_extensions": {"witness": True}}}
 # A server extension that records the connection class which the running server really uses.
 WITNESS = """
 from pathlib import Path
@@ -33,36 +31,10 @@ def _load_jupyter_server_extension(app):
 """
 
 
-@contextmanager
-def serving(command: Sequence[str], scratch: Path) -> Iterator[str]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def witnessed(command: Sequence[str], scratch: Path) -> AbstractContextManager[Server]:
     (scratch / "witness.py").write_text(WITNESS)
-    enabled = {"ServerApp": {"jpserver_extensions": {"witness": True}}}
-    (scratch / "jupyter_server_config.d").mkdir()
-    (scratch / "jupyter_server_config.d/witness.json").write_text(json.dumps(enabled))
-    own = {"JUPYTER_TOKEN": TOKEN, "JUPYTER_CONFIG_DIR": str(scratch), "PYTHONPATH": str(scratch)}
-    with open(scratch / "log", "w") as log:
-        command = [*command, "--no-browser", f"--port={port}"]
-        process = subprocess.Popen(command, env=os.environ | own, stdout=log, stderr=log)
-    try:
-        deadline = time.monotonic() + 120
-        while not listening(port):
-            assert process.poll() is None and time.monotonic() < deadline, "It did not start."
-            time.sleep(0.1)
-        yield f"127.0.0.1:{port}"
-    except Exception:
-        print((scratch / "log").read_text(), file=sys.stderr)
-        raise
-    finally:
-        process.terminate()
-        process.wait(60)
-
-
-def listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+    files = {"jupyter_server_config.d/witness.json": json.dumps(ENABLED)}
+    return serving(*command, files=files, PYTHONPATH=str(scratch))
 
 
 def execute(channel: websocket.WebSocket, code: str) -> Iterator[dict[str, Any]]:
@@ -87,10 +59,11 @@ def execute(channel: websocket.WebSocket, code: str) -> Iterator[dict[str, Any]]
 def main(notebook: str, *command: str) -> None:
     with (
         TemporaryDirectory() as scratch,
-        serving(command, Path(scratch)) as address,
+        witnessed(command, Path(scratch)) as server,
         requests.Session() as client,
     ):
-        client.headers["Authorization"] = f"token {TOKEN}"
+        address = f"127.0.0.1:{server.port}"
+        client.headers["Authorization"] = f"token {server.token}"
         page = client.get(f"http://{address}/")
         assert page.ok and page.url.rstrip("?").endswith(f"/lab/tree/{notebook}"), page.url
         connection = Path(scratch, "connection").read_text()
@@ -99,7 +72,7 @@ def main(notebook: str, *command: str) -> None:
         cells = client.get(f"http://{address}/api/contents/{notebook}").json()["content"]["cells"]
         place = {"name": "python3", "path": str(PurePosixPath(notebook).parent)}
         kernel = client.post(f"http://{address}/api/kernels", json=place).json()["id"]
-        url = f"ws://{address}/api/kernels/{kernel}/channels?token={TOKEN}"
+        url = f"ws://{address}/api/kernels/{kernel}/channels?token={server.token}"
         code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
         code.append(f"import bayes_lab; assert bayes_lab.__file__.startswith({sys.prefix!r})")
         with closing(websocket.create_connection(url, timeout=120)) as channel:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import psutil
 from jupyter_client.manager import start_new_kernel
 
-from tests.course import CHAPTERS, ROOT, cells
+from harness.course import CHAPTERS, ROOT, cells
 
 from .report import header, row
 

@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 import nbformat
 from playwright.sync_api import Locator, Page
 
-from tests.browser import BAYES_LAB, KERNEL, along, chromium, run_all, serving, slider
-from tests.course import CHAPTERS, ROOT, cells
+from harness.browser import KERNEL, along, chromium, run_all, slider
+from harness.course import CHAPTERS, ROOT, cells
+from harness.server import BAYES_LAB, serving
 
 from .proxy import distant
 from .report import header, row
@@ -53,7 +54,7 @@ def jupyterlab(way: str, round_trip: float = 0) -> Iterator[Page]:
         page.add_init_script(path=Path(__file__).with_name("watch.js"))
         page.goto(server.url("lab/tree/bench.ipynb"))
         run_all(page)
-        ask(page, "from benchmarks.peers import *; from tests.course import run, CHAPTERS")
+        ask(page, "from benchmarks.peers import *; from harness.course import run, CHAPTERS")
         yield page
 
 

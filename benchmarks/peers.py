@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from bayes_lab import Lab
 from bayes_lab.labs.readout import as_texts, readout_html
 from bayes_lab.plot.figures import DPI, WIDTH, add_legend
-from tests.course import stops
+from harness.course import stops
 
 
 def slowest_slider(lab: Lab) -> str:

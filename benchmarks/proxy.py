@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from tests.browser import free_port
+from harness.server import free_port
 
 
 def deliver(writer: asyncio.StreamWriter, data: bytes) -> None:

@@ -1,9 +1,9 @@
 import matplotlib
 import pytest
-from course import CHAPTERS
 from hypothesis import settings
 
 import bayes_lab as bl
+from harness.course import CHAPTERS
 
 matplotlib.use("Agg")
 settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)

@@ -7,10 +7,12 @@ import re
 
 import numpy as np
 import pytest
-from browser import BAYES_LAB, CHROMIUM, KERNEL, chromium, drag, run_all, serving, show_cell, slider
-from course import CHAPTERS, ROOT, labs
 from PIL import Image
 from playwright.sync_api import expect
+
+from harness.browser import CHROMIUM, KERNEL, chromium, drag, run_all, show_cell, slider
+from harness.course import CHAPTERS, ROOT, labs
+from harness.server import BAYES_LAB, serving
 
 expect.set_options(timeout=30_000)
 

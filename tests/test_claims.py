@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 import pytest
-from course import CHAPTERS, run
+
+from harness.course import CHAPTERS, run
 
 
 def reading(chapter, name, key, **settings):

@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
-from course import CHAPTERS, cells, run
 from scipy.stats import norm
 
 import bayes_lab as bl
 from bayes_lab.exercises import causes, find
 from bayes_lab.exercises.checker import Function
+from harness.course import CHAPTERS, cells, run
 
 
 @cache

@@ -9,11 +9,11 @@ import pytest
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 from PIL import Image
-from refresh import execute
 
 import bayes_lab as bl
 from bayes_lab import plot
 from bayes_lab.plot.figures import add_legend, legend_entries, render
+from tools.refresh import execute
 
 
 def stage(fig):

@@ -4,7 +4,8 @@ import itertools
 import re
 
 import pytest
-from course import ROOT, cells, labs, run, stops
+
+from harness.course import ROOT, cells, labs, run, stops
 
 
 def assert_sound(lab):

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 import requests
 import websocket
-from browser import BAYES_LAB, serving
 
 from bayes_lab import launcher
+from harness.server import BAYES_LAB, serving
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 COURSE = {f.name: f.read_bytes() for f in NOTEBOOKS.iterdir() if f.suffix in {".ipynb", ".csv"}}

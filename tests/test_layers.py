@@ -6,7 +6,8 @@ import sys
 from importlib.util import resolve_name
 
 import pytest
-from course import ROOT
+
+from harness.course import ROOT
 
 LAYERS = ["launcher", "server", "exercises", "labs", "plot", "data", "core", "display"]
 SOURCES = sorted(set((ROOT / "bayes_lab").rglob("*.py")) - {ROOT / "bayes_lab/__init__.py"})

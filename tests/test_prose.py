@@ -3,8 +3,9 @@
 import re
 
 import pytest
-from course import CHAPTERS, ROOT, cells
-from refresh import WIDGET_VIEW, is_fresh
+
+from harness.course import CHAPTERS, ROOT, cells
+from tools.refresh import WIDGET_VIEW, is_fresh
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]

@@ -4,9 +4,9 @@ from datetime import datetime
 
 import numpy as np
 import pytest
-from course import CHAPTERS, ROOT, run, stops
 
 import bayes_lab as bl
+from harness.course import CHAPTERS, ROOT, run, stops
 
 
 @pytest.fixture

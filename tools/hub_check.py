@@ -22,7 +22,8 @@ from urllib.parse import urlencode
 import psutil
 from playwright.sync_api import Browser, Page, expect
 
-from tests.browser import KERNEL, chromium, drag, free_port, run_all, show_cell, wait_for
+from harness.browser import KERNEL, chromium, drag, run_all, show_cell
+from harness.server import free_port, wait_for
 
 ROOT = Path(__file__).resolve().parent.parent
 STUDENTS = ["ada", "ben"]
@@ -94,7 +95,8 @@ def link(hub: str, repository: Path, chapter: str) -> str:
     return f"{hub}/hub/user-redirect/git-pull?{query}"
 
 
-def log_in(browser: Browser, hub: str, student: str) -> Page:
+def log_in(browser: Browser | None, hub: str, student: str) -> Page:
+    assert browser
     page = browser.new_page(viewport={"width": 1366, "height": 900})
     page.set_default_timeout(90_000)
     page.goto(f"{hub}/hub/login?next=/hub/home")

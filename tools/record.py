@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
-from tests.browser import BAYES_LAB, along, chromium, run_all, serving, show_cell, slider
-from tests.course import ROOT
+from harness.browser import along, chromium, run_all, show_cell, slider
+from harness.course import ROOT
+from harness.server import BAYES_LAB, serving
 
 # Each slider's journey, in fractions of its length.
 MOVES = {

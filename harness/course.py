@@ -1,8 +1,9 @@
-"""The notebooks, read or run inside the test process."""
+"""The notebooks, read or run inside this process."""
 
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import nbformat
@@ -14,12 +15,12 @@ ROOT = Path(__file__).parent.parent
 CHAPTERS = sorted((ROOT / "notebooks").glob("[0-9]*.ipynb"))
 
 
-def cells(path, kind=None):
+def cells(path: Path, kind: str | None = None) -> list[nbformat.NotebookNode]:
     return [c for c in nbformat.read(path, as_version=4).cells if kind in (None, c.cell_type)]
 
 
 @cache
-def run(path):
+def run(path: Path) -> dict[str, Any]:
     """The names that a notebook defines."""
     namespace = {"__name__": "__main__"}
     with chdir(path.parent), patch.object(pyplot, "show"):  # there is no screen
@@ -29,11 +30,11 @@ def run(path):
     return namespace
 
 
-def labs(path):
+def labs(path: Path) -> dict[str, bl.Lab]:
     return {name: lab for name, lab in run(path).items() if isinstance(lab, bl.Lab)}
 
 
-def stops(control):
+def stops(control: Any) -> list[Any]:
     """Values from one end of a control to the other."""
     if hasattr(control, "options"):
         values = [option[1] if isinstance(option, tuple) else option for option in control.options]

@@ -1,0 +1,1 @@
+"""What the tests, benchmarks, tools and CI share: the course's cells, a server and a browser."""

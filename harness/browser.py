@@ -1,0 +1,68 @@
+"""Drive JupyterLab in a real Chromium."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from playwright.sync_api import Locator, Page, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@contextmanager
+def chromium(width: int = 1366, height: int = 768, **options: Any) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        page = browser.new_page(viewport={"width": width, "height": height}, **options)
+        page.set_default_timeout(90_000)
+        yield page
+        browser.close()
+
+
+KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
+
+
+def run_all(page: Page) -> None:
+    """Wait for the open notebook's kernel, then run every cell."""
+    page.wait_for_function(
+        f"{KERNEL}?.status == 'idle' && {KERNEL}.connectionStatus == 'connected'"
+    )
+    page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
+
+
+def show_cell(page: Page, text: str) -> Locator:
+    """Scroll to the last code cell that holds `text`, and return its output area."""
+    page.evaluate(
+        """async text => {
+            const notebook = jupyterapp.shell.currentWidget.content
+            const index = notebook.widgets.findLastIndex(
+                cell => cell.model.type == 'code' && cell.model.sharedModel.source.includes(text))
+            notebook.activeCellIndex = index
+            await notebook.scrollToItem(index, 'end')
+        }""",
+        text,
+    )
+    output = page.locator(".jp-Cell.jp-mod-active .jp-Cell-outputArea")
+    output.evaluate("element => element.scrollIntoView({block: 'center'})")
+    return output
+
+
+def slider(lab: Locator, label: str) -> Locator:
+    return lab.locator(".widget-slider", has=lab.page.get_by_text(label, exact=True))
+
+
+def along(control: Locator, fraction: float) -> tuple[float, float]:
+    """The point on the page at this fraction of a slider's length."""
+    box = control.locator(".noUi-base").bounding_box()
+    assert box, "the slider is not on the page"
+    return box["x"] + fraction * box["width"], box["y"] + box["height"] / 2
+
+
+def drag(control: Locator, fraction: float, release: bool = True) -> None:
+    control.locator(".noUi-handle").hover()
+    control.page.mouse.down()
+    control.page.mouse.move(*along(control, fraction), steps=10)
+    if release:
+        control.page.mouse.up()
