@@ -48,7 +48,8 @@ def read_table(
                 f"every row of class {', '.join(lost)} lacks a value. "
                 "Fill the gaps, delete those rows, or choose other columns with features=[...]."
             )
-    return Table(x, y, [column.name for column in chosen], labels, name, tuple(cells.notes))
+    names = [column.name for column in chosen]
+    return Table(x, y, names, labels, name, tuple(cells.notes), cells.has_header)
 
 
 def read_class_files(
@@ -82,7 +83,8 @@ def read_class_files(
     labels = tuple(int(label) if whole else str(label) for label in paths)
     y = np.repeat(labels, [len(block) for block in blocks])
     source = ", ".join(name for name, _, _ in parts)
-    return Table(np.vstack(blocks), y, names, labels, source, tuple(notes))
+    named = not names[0].startswith("column ")
+    return Table(np.vstack(blocks), y, names, labels, source, tuple(notes), named)
 
 
 class Column:

@@ -23,6 +23,7 @@ class Table(Tabular):
 
     `features` names the columns of `x`, and `labels` lists the classes in order.
     `source` is the name of the file or data set, and `notes` say what was left out or changed.
+    `named` is False if the file had no header, so that its columns match others by position.
     """
 
     x: NDArray[np.float64]
@@ -31,6 +32,14 @@ class Table(Tabular):
     labels: tuple[Any, ...]
     source: str = "Table"
     notes: tuple[Note, ...] = ()
+    named: bool = True
+
+    @property
+    def frame(self) -> Any:
+        """The features as a pandas DataFrame, columns of categories included."""
+        import pandas as pd
+
+        return pd.DataFrame(self.x, columns=self.features)
 
     @property
     def names(self) -> tuple[str, ...]:
