@@ -2,10 +2,11 @@
 
 import argparse
 
-from . import chapters, labs, numerics
+from . import chapters, labs, numerics, reading
 
 PARTS = {
     "numerics": numerics.main,
+    "reading": reading.main,
     "chapters": chapters.main,
     "labs": labs.main,
     "delay": labs.delayed,

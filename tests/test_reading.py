@@ -58,7 +58,9 @@ def assert_people(table, male="male", female="female"):
         ("excel_german.csv", None, ("männlich", "weiblich"), ["Größe", "Gewicht"], ["Messungen"]),
         ("no_header.txt", None, (1, 2), UNNAMED, []),
         ("typed.csv", None, ("male", "female"), ["Height", "Weight"], ["(line 23)", "'FEMALE'"]),
-        ("survey.xlsx", "sex", (1, 0), NAMES, ["'no.'", "'town'", "'notes'", "Class survey"]),
+        ("pasted.xlsx", None, ("male", "female"), NAMES, []),
+        ("old_excel.xls", None, ("male", "female"), NAMES, []),
+        ("survey.xlsx", "sex", (1, 0), NAMES, ["'no.'", ": town", "'notes'", "Class survey"]),
     ],
 )
 def test_sample_files(name, label, classes, features, shown):
@@ -96,6 +98,11 @@ FORMS = {
     "numpy header": (lines("{h} {w} {s}", "# height weight sex\n"), NAMES),
     "numbered by #": (lines("{i},{h},{w},{s}", "#,height,weight,sex\n"), NAMES),
     "student numbers": (lines("20{i}3,{h},{w},{s}", "Student ID,height,weight,sex\n"), NAMES),
+    "the label first": (lines("{s},{h},{w}", "sex,height,weight\n"), NAMES),
+    "numbers for names": (lines("{h},{w},{s}", "400,410,class\n"), ["400", "410"]),
+    "a name with %": (CLEAN.replace("height", "% fat"), ["% fat", "weight"]),
+    "a code fence": (f"```csv\n{CLEAN}```\n", NAMES),
+    "full-width digits": (CLEAN.replace("183.7", "\uff11\uff18\uff13.7"), NAMES),
     "trailing separators": (CLEAN.replace("female", "female,,"), NAMES),
 }
 
@@ -156,7 +163,6 @@ def test_a_lone_label_is_pointed_out(write):
         ("height,weight,sex\n", "no rows"),
         (CLEAN.replace("female", "Male"), "only one class, 'male'"),
         (lines("{h},{w}"), "measurement.*read_class_files"),
-        (lines("{s},{h},{w:.0f}", "sex,height,weight\n"), "'weight'.*measurement.*'sex'"),
         (CLEAN.replace("183.7", "l83.7"), "line 2, column 'height' holds 'l83.7'"),
         (lines("{h},{s}").replace("183.7", "l83.7"), "line 1, column 'column 1'"),
         (CLEAN.replace("174.6", "inf"), "line 3.*'inf'"),
@@ -173,6 +179,9 @@ def test_a_lone_label_is_pointed_out(write):
         (b"MATLAB 5.0 MAT-file", "loadmat"),
         (b"\xd0\xcf\x11\xe0", "xlsx"),
         (b"PK\x03\x04 cut short", "workbook"),
+        ("% iris\n@RELATION iris\n@ATTRIBUTE a REAL\n@DATA\n1.5\n", "ARFF"),
+        (lines("{h}cm,{w}kg,{s}", "h,w,s\n"), "text, such as '183.7cm'"),
+        (lines("{s},{h},n{c},200{c}", "sex,h,site,year\n"), "'sex', 'site', 'year'"),
         (bytes(range(256)), "not plain text"),
     ],
     ids=lambda value: ascii(value[:24]),
@@ -187,7 +196,6 @@ def test_bad_files_name_the_cause(write, content, message):
     [
         ("typo.csv", {}, "line 5, column 'height' holds '1O5.2'"),
         ("survey.xlsx", {}, "could hold the classes: 'sex', 'town'"),
-        ("survey.xlsx", {"label": "sex", "features": ["town"]}, "line 3.*'north'"),
         ("clean.csv", {"label": "gender"}, "no column 'gender'.*'height', 'weight', 'sex'"),
         ("clean.csv", {"features": ["age"]}, "no column 'age'"),
         ("clean.csv", {"features": ["sex"]}, "not the label"),
@@ -260,6 +268,106 @@ def test_what_is_written_is_read_exactly(tmp_path_factory, rows, marks, header, 
     table = read_table(path)
     assert table.x.tolist() == x.tolist()
     assert table.y.tolist() == y
+
+
+def test_the_evident_class_column_is_preferred_to_shoe_sizes():
+    table = read_table(INPUTS / "label_second.csv")
+    assert_people(table.select("column 3", "column 4"), "男", "女")
+    assert not table.named
+
+
+def relabelled(*labels):
+    rows = (f"{h},{w},{labels[i % len(labels)]}" for i, (h, w, _) in enumerate(ROWS))
+    return "height,weight,kind\n" + "\n".join(rows)
+
+
+@pytest.mark.parametrize(
+    ("written", "labels", "rows"),
+    [
+        (["NA", "EU", "AS"], ("AS", "EU", "NA"), 20),
+        (["null", "signal"], ("null", "signal"), 20),
+        (["EU", "AS"] * 9 + ["NA", "EU"], ("AS", "EU"), 19),
+        (["male", "female", "NA"], ("female", "male"), 14),
+        (["M", "F", "NA"], ("F", "M"), 14),
+        (["1", "0", "NA"], (0, 1), 14),
+        (["AA", "Aa", "aa"], ("AA", "Aa", "aa"), 20),
+        (["m", "f", "m", "f", "M"], ("f", "m"), 20),
+    ],
+)
+def test_which_labels_are_classes(write, written, labels, rows):
+    table = read_table(write(relabelled(*written)))
+    assert (table.labels, len(table.y)) == (labels, rows)
+
+
+@pytest.mark.parametrize(
+    ("labels", "encoding"),
+    [(("健康", "患病"), "gbk"), (("鲈鱼", "鲑鱼"), "gbk"), (("âgé", "été"), "utf-8")],
+)
+def test_short_files_are_decoded(write, labels, encoding):
+    text = "\n".join(relabelled(*labels).splitlines()[:6])
+    assert read_table(write(text.encode(encoding))).labels == labels
+
+
+def test_an_encoding_can_be_named(write):
+    path = write(relabelled("да", "нет").encode("cp1251"))
+    assert read_table(path, encoding="cp1251").labels == ("да", "нет")
+    assert "encoding=" in repr(read_table(path))
+    for wrong in ["utf-8", "no-such-code"]:
+        with pytest.raises(ValueError, match=wrong):
+            read_table(path, encoding=wrong)
+
+
+def test_tabs_that_give_way_to_spaces(write):
+    table = read_table(write(lines("{h}\t{w}\t{s}") * 6 + lines("{h}  {w} {s}")))
+    assert table.x.tolist() == PEOPLE[NAMES].to_numpy().tolist() * 7
+
+
+def test_categories_are_in_the_frame():
+    table = read_table(INPUTS / "symptoms.csv")
+    expected = pd.read_csv(INPUTS / "symptoms.csv", keep_default_na=False)
+    assert table.frame.astype(str).to_dict() == expected.drop(columns="illness").to_dict()
+    assert (table.x.shape, table.y.tolist()) == ((12, 0), expected["illness"].tolist())
+    mixed = read_table(INPUTS / "survey.xlsx", "sex")
+    assert (list(mixed.frame), mixed.features) == (["town", *NAMES], NAMES)
+
+
+def test_codes_are_named(write):
+    path = INPUTS / "test_coded.txt"
+    table = read_table(path, classes={1: "male", "2": "female"})
+    assert table.y.tolist() == read_table(INPUTS / "test_swapped.csv").y.tolist()
+    assert (table.labels, table.named) == (("male", "female"), False)
+    assert set(read_table(path, classes={1: "male", 2: None}).y) == {"male"}
+    with pytest.raises(ValueError, match=r"labels are 1, 2, but .* 0, 1"):
+        read_table(path, classes={0: "male", 1: "female"})
+    kept = read_table(write(relabelled("NA", "a", "A")), classes={"NA": 0, "a": 1, "A": 2})
+    assert kept.y[:4].tolist() == [0, 1, 2, 0]
+
+
+def test_gaps_cost_rows_only_in_the_chosen_columns(write):
+    people = PEOPLE.assign(guess=[np.nan] * 3 + [1.5] * 17, town=[None, *"nsns" * 4, *"nsn"])
+    path = write(people[["town", "guess", *NAMES, "sex"]].iloc[::-1].to_csv(index=False))
+    table = read_table(path)
+    assert (len(table.y), len(table.frame)) == (17, 17)
+    assert len(table.select(*NAMES).y) == len(read_table(path, features=NAMES).y) == 20
+    assert "no value" not in repr(table.select(*NAMES))
+    assert len(table.select("town", "height").y) == 19
+
+
+def test_several_files_for_one_class(write):
+    more = write("height,weight\n190.5,80.5\nNA,170\n", "more.csv")
+    table = read_class_files({"m": [INPUTS / "MALE.TXT", more], "f": INPUTS / "FEMALE.TXT"})
+    assert table.y.tolist() == ["m"] * 13 + ["f"] * 8
+    assert table.x[12].tolist() == [190.5, 80.5]
+    assert "line 3 of more.csv" in repr(table)
+    write("weight,height\n80.5,190.5\n", "more.csv")
+    with pytest.raises(ValueError, match=r"MALE\.TXT needs a header"):
+        read_class_files({"m": [INPUTS / "MALE.TXT", more], "f": INPUTS / "FEMALE.TXT"})
+
+
+def test_a_code_in_class_files_is_no_feature(write):
+    parts = lines("{h} {w} {c}").splitlines()
+    paths = {"male": write("\n".join(parts[:12]), "m"), "female": write("\n".join(parts[12:]), "f")}
+    assert_people(read_class_files(paths))
 
 
 def test_importing_loads_no_heavy_library():

@@ -1,6 +1,6 @@
 """Labelled measurements, with an account of how they were read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ class Table(Tabular):
     `features` names the columns of `x`, and `labels` lists the classes in order.
     `source` is the name of the file or data set, and `notes` say what was left out or changed.
     `named` is False if the file had no header, so that its columns match others by position.
+    `rows` holds a file's features and labels by line number, including the rows with gaps.
     """
 
     x: NDArray[np.float64]
@@ -33,13 +34,16 @@ class Table(Tabular):
     source: str = "Table"
     notes: tuple[Note, ...] = ()
     named: bool = True
+    rows: tuple[Any, Any] | None = None
 
     @property
     def frame(self) -> Any:
         """The features as a pandas DataFrame, columns of categories included."""
         import pandas as pd
 
-        return pd.DataFrame(self.x, columns=self.features)
+        if self.rows is None:
+            return pd.DataFrame(self.x, columns=self.features)
+        return self.rows[0].dropna().reset_index(drop=True)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -47,19 +51,54 @@ class Table(Tabular):
         return names_of(self.labels)
 
     def select(self, *features: str) -> "Table":
-        """The same rows with only these features, in this order."""
-        known = ", ".join(map(repr, self.features))
-        for name in features:
-            if name not in self.features:
-                raise ValueError(f"There is no feature {name!r}. The features are {known}.")
+        """Only these features, in this order. Rows that lacked only other features come back."""
+        frame = self.frame if self.rows is None else self.rows[0]
+        if unknown := [name for name in features if name not in frame]:
+            raise ValueError(f"There is no feature {unknown[0]!r} among {listed(frame)}.")
         if not features or len(set(features)) < len(features):
-            raise ValueError(f"Name at least one feature, and each only once, out of {known}.")
-        columns = [self.features.index(name) for name in features]
-        return replace(self, x=self.x[:, columns], features=list(features))
+            raise ValueError(f"Name one feature or more, each only once, out of {listed(frame)}.")
+        frame = frame[list(features)]
+        if self.rows is None:
+            return replace(self, x=frame.to_numpy(copy=True), features=list(features))
+        notes = [note for note in self.notes if not note.why.startswith("left out: no value for")]
+        return complete_rows(frame, self.rows[1], self.source, notes, self.named)
 
     def grids(self) -> Iterator[Grid]:
         counts = [(label, np.count_nonzero(self.y == label)) for label in self.labels]
         yield Grid(f"{self.source}: {len(self.y)} rows", [("class", "rows"), *counts])
-        yield Grid(f"Features ({len(self.features)}): {', '.join(self.features)}", [])
+        others = [] if self.rows is None else [c for c in self.rows[0] if c not in self.features]
+        for kind, names in [("Features", self.features), ("Categories", others)]:
+            if names:
+                yield Grid(f"{kind} ({len(names)}): {', '.join(names)}", [])
         if self.notes:
             yield Grid("Left out, changed or worth a look", [("what", "why"), *self.notes])
+
+
+def complete_rows(frame: Any, y: Any, source: str, notes: Sequence[Note], named: bool) -> Table:
+    """The Table of the rows that have no gap. `y` is a pandas Categorical of the labels."""
+    keep, notes = np.ones(len(frame), dtype=bool), list(notes)
+    for name, column in frame.items():
+        if (gaps := column.isna().to_numpy() & keep).any():
+            notes.append(Note(rows_named(frame.index[gaps]), f"left out: no value for {name!r}"))
+            keep &= ~gaps
+    labels, codes = tuple(y.categories.tolist()), y.codes[keep]
+    if lost := [label for k, label in enumerate(labels) if k not in codes]:
+        raise ValueError(
+            f"{source}: every row of class {listed(lost)} lacks a value. "
+            "Fill the gaps, or choose other columns with features=[...]."
+        )
+    numeric = frame.select_dtypes(float)
+    x = np.compress(keep, numeric.to_numpy(float).T, axis=1).T
+    y_kept = np.array(labels).take(codes)
+    return Table(x, y_kept, list(numeric), labels, source, tuple(notes), named, (frame, y))
+
+
+def listed(names: Any) -> str:
+    return ", ".join(map(repr, list(names)[:40])) + ", …" * (len(list(names)) > 40)
+
+
+def rows_named(lines: Any) -> str:
+    """'1 row (line 4)', or '7 rows (lines 4, 9, 10, 12, 20, …)'. A line may be (file, line)."""
+    first = [f"{n[1]} of {n[0]}" if isinstance(n, tuple) else str(n) for n in lines[:5]]
+    s, more = "s" * (len(lines) > 1), ", …" * (len(lines) > 5)
+    return f"{len(lines)} row{s} (line{s} {', '.join(first)}{more})"
