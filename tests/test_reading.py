@@ -337,7 +337,7 @@ def test_codes_are_named(write):
     assert table.y.tolist() == read_table(INPUTS / "test_swapped.csv").y.tolist()
     assert (table.labels, table.named) == (("male", "female"), False)
     assert set(read_table(path, classes={1: "male", 2: None}).y) == {"male"}
-    with pytest.raises(ValueError, match=r"labels are 1, 2, but .* 0, 1"):
+    with pytest.raises(ValueError, match=r"labels are 1, 2, not 0, 1"):
         read_table(path, classes={0: "male", 1: "female"})
     kept = read_table(write(relabelled("NA", "a", "A")), classes={"NA": 0, "a": 1, "A": 2})
     assert kept.y[:4].tolist() == [0, 1, 2, 0]

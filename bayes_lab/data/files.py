@@ -89,6 +89,8 @@ def _text(data: bytes) -> Sheet:
     data, comment, notes = _without_comments(data)
     filled = ((n, line) for n, line in enumerate(io.BytesIO(data)) if line.strip(b" \t,;\n"))
     lines = {n: line.decode().strip("\n") for n, line in islice(filled, SAMPLE)}
+    if sum(map(len, lines.values())) > 100_000:  # a wide table shows its form in fewer lines
+        lines = dict(islice(lines.items(), 15))
     if not lines:
         raise ValueError("the file is empty: it has no rows of data.")
     separator = max("\t;,| ", key=lambda mark: _clean_cuts(lines.values(), mark))
@@ -164,14 +166,16 @@ def _parse(data: bytes, head: Any, separator: str, notes: list[Note]) -> Any:
     """Let pandas convert the columns that begin with numbers. If it cannot, keep all as text."""
     start, mark = head.index[0], separator.encode()
     # A first row of our own fixes the width: pandas would take surplus cells for an index.
-    data = mark.join([b"NA"] * head.shape[1]) + b"\n" + data.split(b"\n", start)[-1]
+    offset = sum(map(len, islice(io.BytesIO(data), start)))
+    data = mark.join([b"NA"] * head.shape[1]) + memoryview(data)[offset - 1 :]
     if separator == "\t" and b" " in data:  # lines that were typed with spaces for tabs
         data = UNTABBED.sub(lambda line: b"\n" + b"\t".join(line[0].split()), data)
-    numbers = head.map(is_number)
-    numeric = head.columns[numbers.any() & (numbers | head.isin(NO_NUMBER)).all()]
-    marks = decimal_marks(head[numeric].to_numpy().flat)
+    cells = dict(enumerate(map(set, head.to_numpy().T)))
+    known = {c: texts - NO_NUMBER for c, texts in cells.items()}
+    numeric = [c for c, texts in known.items() if texts and all(map(is_number, texts))]
+    marks = decimal_marks(set().union(*(known[c] for c in numeric)))
     options: dict[str, Any] = {
-        "dtype": {c: object if head[c].is_unique else "category" for c in head},
+        "dtype": {c: object if len(cells[c]) > 50 else "category" for c in cells},
         "na_values": dict.fromkeys(numeric, NO_NUMBER),
         "decimal": "," if "," in marks or (separator == ";" and not marks) else ".",
     }

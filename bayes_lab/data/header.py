@@ -9,6 +9,7 @@ import numpy as np
 NO_VALUE = {"", "?", "NA", "na", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", "#N/A"}
 NO_NUMBER = NO_VALUE | {"-", "--", "–", ".", "None", "NAN", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!"}
 NUMBER = re.compile(r"[-+−]?(\d+[.,]?|\d*[.,]\d+|\d{1,3}([.,]\d{3})+([.,]\d+)?)([eE][-+]?\d+)?")
+INVISIBLE = re.compile("[\ufeff\u200b\u200e\u2060]")
 UNIT = re.compile(r"[(\[].*[)\]]|[cmk]?[mg]|lbs?|in|years?|%")
 CLASS_NAME = re.compile(r"(?i)class|label|target|group|category|type|outcome|y|类别|标签|分类")
 
@@ -17,7 +18,8 @@ def tidy(text: object) -> str:
     """A cell as text, without the spacing and the invisible characters that pasting leaves."""
     if isinstance(text, float):
         return "" if np.isnan(text) else str(text).removesuffix(".0")
-    return " ".join(re.sub("[\ufeff\u200b\u200e\u2060]", "", normalize("NFC", str(text))).split())
+    text = str(text)
+    return " ".join((text if text.isascii() else INVISIBLE.sub("", normalize("NFC", text))).split())
 
 
 def plain(text: object) -> str:

@@ -87,7 +87,7 @@ def _aligned(paths: list[Any], features: Any, encoding: Any) -> tuple[list[Any],
     for path in paths:
         with opened(path, encoding) as (columns, own):
             _check_single_comma(columns)
-            parts.append((Path(path).name, [c for c in columns if c.sample] or columns, own))
+            parts.append((Path(path).name, [c for c in columns if len(c.sample)] or columns, own))
     model = max(parts, key=lambda part: (part[1][0].sheet.header, _named(c.name for c in part[1])))
     usual, frames, notes = {plain(c.name): c.name for c in model[1]}, list[Any](), []
     orders = {tuple(plain(c.name) for c in columns) for _, columns, _ in parts}
@@ -114,8 +114,8 @@ def _aligned(paths: list[Any], features: Any, encoding: Any) -> tuple[list[Any],
 def _check_single_comma(columns: "list[Column]") -> None:
     sheet = columns[0].sheet
     if sheet.separator == "," and len(columns) == 2 and not sheet.header:
-        left, right = (c.sample for c in columns)
-        if all(map(str.isdecimal, left + right)) and max(map(len, right), default=0) == 1:
+        left, right = columns
+        if left.whole and set(right.sample) <= set(range(10)) and left.sample.max() > 9:
             raise ValueError(
                 f"the comma on line {sheet.frame.index[0]} could be a decimal comma, or separate "
                 "two columns. Write decimal points, or add a first line that names both columns."
