@@ -101,6 +101,7 @@ FORMS = {
     "the label first": (lines("{s},{h},{w}", "sex,height,weight\n"), NAMES),
     "numbers for names": (lines("{h},{w},{s}", "400,410,class\n"), ["400", "410"]),
     "a name with %": (CLEAN.replace("height", "% fat"), ["% fat", "weight"]),
+    "bars and decimal commas": (lines("{h}|{w}|{s}").replace(".", ","), UNNAMED),
     "a code fence": (f"```csv\n{CLEAN}```\n", NAMES),
     "full-width digits": (CLEAN.replace("183.7", "\uff11\uff18\uff13.7"), NAMES),
     "trailing separators": (CLEAN.replace("female", "female,,"), NAMES),

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -24,7 +25,6 @@ SAMPLE = 100  # lines that decide the separator and the header
 COMMENT = re.compile(rb"\n[ \t]*((?:[#%](?![,;]|N/A|DIV/0!|VALUE!|NUM!|REF!)|```).*)")
 # What the wrong separator leaves in a cell: two numbers, or the right separator.
 TORN = re.compile(r"[-+\d.,eE]*\d[\s;][-+\d.,eE\s;]+|.*[,;]")
-UNTABBED = re.compile(rb"\n[^\t\n ]*+ [^\t\n]*+(?![^\n])")
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 or 1.234
 
 
@@ -93,7 +93,7 @@ def _text(data: bytes) -> Sheet:
         lines = dict(islice(lines.items(), 15))
     if not lines:
         raise ValueError("the file is empty: it has no rows of data.")
-    separator = max("\t;,| ", key=lambda mark: _clean_cuts(lines.values(), mark))
+    separator = max("\t;| ,", key=lambda mark: _clean_cuts(lines.values(), mark))
     rows = [_split(line, separator) for line in lines.values()]
     width = mode([len(row) for row in rows if any(map(is_number, row))] or map(len, rows))
     if (widest := max(map(len, rows))) > MAX_COLUMNS:
@@ -134,13 +134,16 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _clean_cuts(lines: Iterable[str], separator: str) -> tuple[int, int]:
     """How many lines it cuts cleanly into equally many cells: with numbers, and in all."""
+
+    def is_torn(cell: str) -> bool:
+        stray = separator == " " and re.search("[,;]", cell) and not is_number(cell)
+        return bool(stray or TORN.fullmatch(cell))
+
     rows = [_split(line[:1000], separator)[:20] for line in lines]
-    rows = [row for row in rows if not any(TORN.fullmatch(cell[:50]) for cell in row)]
+    rows = [row for row in rows if not any(is_torn(cell[:50]) for cell in row)]
     rows = [row for row in rows if len(row) > 1 or (is_number(row[0]) and "," not in row[0])]
-    width = mode([*map(len, rows), 0])
-    rows = [row for row in rows if len(row) == width]
-    # Between spaces, numbers may be parts of categories, such as "stage 2".
-    return len(rows), -1 if separator == " " else sum(any(map(is_number, row)) for row in rows)
+    numeric = Counter(len(row) for row in rows if any(map(is_number, row)))
+    return max(numeric.values(), default=0), max(Counter(map(len, rows)).values(), default=0)
 
 
 def _headings(head: Any, notes: list[Note], spaced: bool = False) -> tuple[list[str], int]:
@@ -169,7 +172,8 @@ def _parse(data: bytes, head: Any, separator: str, notes: list[Note]) -> Any:
     offset = sum(map(len, islice(io.BytesIO(data), start)))
     data = mark.join([b"NA"] * head.shape[1]) + memoryview(data)[offset - 1 :]
     if separator == "\t" and b" " in data:  # lines that were typed with spaces for tabs
-        data = UNTABBED.sub(lambda line: b"\n" + b"\t".join(line[0].split()), data)
+        untabbed = rb"\n *+(?:\S++ ++){%d}\S++ *+(?![^\n])" % (head.shape[1] - 1)
+        data = re.sub(untabbed, lambda line: b"\n" + b"\t".join(line[0].split()), data)
     cells = dict(enumerate(map(set, head.to_numpy().T)))
     known = {c: texts - NO_NUMBER for c, texts in cells.items()}
     numeric = [c for c, texts in known.items() if texts and all(map(is_number, texts))]
