@@ -1,3 +1,4 @@
+from . import exercises as exercises
 from . import plot as plot
 from .core.bandwidth import cv_bandwidth as cv_bandwidth
 from .core.bandwidth import silverman as silverman

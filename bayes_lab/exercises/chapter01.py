@@ -1,65 +1,100 @@
 """Overlap and priors."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.stats import norm
+from scipy.stats import kurtosis, norm
 
-from ..core.densities import Gaussian
-from ..core.world import World
-from . import causes
-from .checker import Function, Number, Verdict, show
+from . import causes, messages
+from .compare import as_numbers, by_position, parts
+from .function import Function
+from .number import Number
+from .trial import attempt, cannot_start, describe, locate
+from .verdict import BLANK, Verdict, show, wrong
 
-LENGTHS = "x and y should be two arrays, each with n entries."
+LENGTHS = "Return x and y: two arrays of numbers, each with exactly n entries."
 LABELS = "The labels should be 1 (healthy) and 2 (ill)."
+X_FIRST = "Return the markers x first, and then the labels y."
 SHARE = "The share of label 1 should be the prior."
-MEANS = "The markers do not belong with their labels. Shuffle x and y in the same order."
-SPREAD = "The spreads should be 1 and 1.2."
-ORDER = "The sample is not shuffled: one class comes first."
+UNPAIRED = "The markers do not belong with their labels. Shuffle x and y in the same order."
+MEANS = "The mean should be 0 for the healthy (label 1), and 2.5 for the ill (label 2)."
+SPREADS = "The standard deviation should be 1 for the healthy, and 1.2 for the ill."
+BELL = "Each class should be Gaussian, but its tails are not a Gaussian's."
+ORDER = "The patients are not in a random order. Shuffle them."
 SEED = "The same seed should give the same sample, and another seed another."
 
+SIGMAS = 5  # a right answer strays this far once in some two million tries
 
-def sample_people(n: int, prior: float, seed: int, sd: float = 1.2) -> Any:
-    return World([Gaussian(0, sd=1), Gaussian(2.5, sd=sd)], [prior, 1 - prior]).sample(n, seed)
+Fault = tuple[str, Any, Any]  # the cause, what the sample shows, and what it should
 
 
-class Sampling(Function):
+class Sampling:
     """Any way of drawing is right, so judge the sample by its statistics, with room for chance."""
 
-    def fault(
-        self, answer: Any, result: Any, case: tuple[Any, ...], given: dict[str, str]
-    ) -> Verdict | None:
-        n, prior, seed = case
-        try:
-            x, y = np.array([np.ravel(part) for part in result], dtype=float).reshape(2, n)
-        except (TypeError, ValueError):
-            return self._says(given, show(result), f"two arrays of {n} numbers", LENGTHS)
-        if set(y) != {1, 2}:
-            return self._says(given, f"labels {show(np.unique(y))}", "labels [1, 2]", LABELS)
-        sd = x[y == 2].std()
-        squared = abs(sd - 1.2**2) < 0.06
-        facts = [
-            ("share of label 1", (y == 1).mean(), prior, 0.02, SHARE),
-            ("mean of the healthy", x[y == 1].mean(), 0, 0.1, MEANS),
-            ("mean of the ill", x[y == 2].mean(), 2.5, 0.1, MEANS),
-            ("sd of the healthy", x[y == 1].std(), 1, 0.06, SPREAD),
-            ("sd of the ill", sd, 1.2, 0.06, causes.VARIANCE_FOR_SD if squared else SPREAD),
-            ("share of label 1 in the first half", (y[: n // 2] == 1).mean(), prior, 0.03, ORDER),
-        ]
-        for name, got, wanted, room, cause in facts:
-            if not abs(got - wanted) < room:
-                return self._says(given, f"{name} {got:.3g}", f"about {wanted:g}", cause)
-        again, other = (np.ravel(answer(n, prior, s)[0]) for s in (seed, seed + 1))
-        if not np.array_equal(again, x) or np.array_equal(other, x):
-            return self._says(given, "samples that ignore the seed", "one sample a seed", SEED)
-        return None
+    names = ("n", "prior", "seed")
+    cases = ((20_000, 0.7, 1), (30_001, 0.25, 0), (7, 0.5, 3), (10, 0.9, 4))
 
-    def _says(self, given: dict[str, str], got: str, wanted: str, cause: str) -> Verdict:
-        details = {"You got": got, "It should be": wanted, "Likely cause": cause}
-        return Verdict("wrong", "Not yet.", given | details)
+    def check(self, answer: Any) -> Verdict:
+        if verdict := cannot_start(answer, list(self.names), self.cases[0]):
+            return verdict
+        for case in self.cases:
+            trial, given = attempt(answer, case), describe(list(self.names), case)
+            if trial.blank:
+                return BLANK
+            if trial.error:
+                return Verdict("wrong", messages.RAISED, given | locate(trial.error))
+            for cause, got, wanted in faults(answer, trial.result, *case):
+                shown = {messages.GOT: got, messages.WANTED: wanted}
+                details = {name: show(value) for name, value in shown.items() if value is not None}
+                return wrong(given | details | {messages.CAUSE: cause})
+        return Verdict("right", messages.RIGHT_ON_ALL.format(count=len(self.cases)))
 
 
-def threshold_error(t: float, prior: float, sd: float = 1.2) -> float:
+def columns(result: Any) -> list[np.ndarray]:
+    arrays = map(as_numbers, parts(by_position(result)) or [])
+    return [array.ravel() for array in arrays if array is not None]
+
+
+def faults(answer: Any, result: Any, n: int, prior: float, seed: int) -> Iterator[Fault]:
+    """Each test takes those before it as passed, so only the first fault counts."""
+    if [len(column) for column in columns(result)] != [n, n]:
+        yield messages.NONE if result is None else LENGTHS, result, None
+    x, y = columns(result)
+    if not set(y) <= {1, 2}:
+        yield X_FIRST if set(x) <= {1, 2} else LABELS, np.unique(y), [1, 2]
+    if n > 1000:
+        yield from statistical_faults(x, y, prior)
+    again, other = (columns(attempt(answer, (n, prior, s)).result) for s in (seed, seed + 1))
+    if not np.array_equal(again, [x, y]) or np.array_equal(other[:1], [x]):
+        yield SEED, None, None
+
+
+def statistical_faults(x: np.ndarray, y: np.ndarray, prior: float) -> Iterator[Fault]:
+    def near(got: Any, wanted: Any, standard_error: Any) -> bool:
+        return bool(np.all(np.abs(np.subtract(got, wanted)) < SIGMAS * standard_error))
+
+    share, error = np.mean(y == 1), np.sqrt(prior * (1 - prior) / len(y))
+    if not near(share, prior, error):
+        yield causes.SWAPPED_PRIORS if near(share, 1 - prior, error) else SHARE, share, prior
+    classes, sd = [x[y == 1], x[y == 2]], np.array([1, 1.2])
+    root_n = np.sqrt([len(own) for own in classes])
+    means, sds = np.array([(own.mean(), own.std()) for own in classes]).T
+    if not near(means, [0, 2.5], np.maximum(sd, sds) / root_n):
+        unpaired = near(means, 2.5 * (1 - prior), x.std() / root_n)
+        yield UNPAIRED if unpaired else MEANS, means.round(2), [0, 2.5]
+    if not near(sds, sd, error := sd / root_n / np.sqrt(2)):
+        powers = {causes.VARIANCE_FOR_SD: 2, causes.SD_FOR_VARIANCE: 0.5}
+        named = (cause for cause, power in powers.items() if near(sds, sd**power, error))
+        yield next(named, SPREADS), sds.round(2), sd
+    if not near([kurtosis(own) for own in classes], 0, np.sqrt(24) / root_n):
+        yield BELL, None, None
+    # In a random order, nobody's marker says anything about the next one's.
+    if not near(np.corrcoef(x[1:], x[:-1])[0, 1], 0, 1 / np.sqrt(len(x))):
+        yield ORDER, None, None
+
+
+def threshold_error(t: float, prior: float, *, sd: float = 1.2) -> float:
     return prior * norm.sf(t) + (1 - prior) * norm.cdf(t, 2.5, sd)
 
 
@@ -69,37 +104,40 @@ EXERCISES = [
         {
             causes.NO_PRIOR: 0.05 + 0.3,
             "This is the plain average, but the classes are not equally common.": 0.35 / 2,
-            "The priors are the wrong way round.": 0.3 * 0.05 + 0.7 * 0.3,
+            causes.SWAPPED_PRIORS: 0.3 * 0.05 + 0.7 * 0.3,
+            "This is the part that the ill supply. Add that of the healthy.": 0.3 * 0.3,
+            "This is the part that the healthy supply. Add that of the ill.": 0.7 * 0.05,
+            "This is P(ill | x). The question asks for the density p(x).": 0.09 / 0.125,
         },
-        within=0.001,
+        within=0.0005,
     ),
-    Sampling(
-        sample_people,
-        [(20_000, 0.7, 1), (30_001, 0.25, 2)],
-        {
-            causes.VARIANCE_FOR_SD: lambda n, prior, seed: sample_people(n, prior, seed, 1.2**2),
-            SHARE: lambda n, prior, seed: sample_people(n, 0.5, seed),
-            ORDER: lambda *case: [
-                a[np.argsort(sample_people(*case)[1])] for a in sample_people(*case)
-            ],
-            MEANS: lambda *case: (sample_people(*case)[0][::-1], sample_people(*case)[1]),
-            SEED: lambda n, prior, seed: sample_people(n, prior, 0),
-        },
-    ),
+    Sampling(),
     Function(
         threshold_error,
-        [(1.0, 0.7), (2.0, 0.7), (0.5, 0.2), (-3.0, 0.9)],
+        [(1.0, 0.7), (2.0, 0.7), (0.5, 0.2), (-3.0, 0.9), (4.0, 0.4)],
         {
-            causes.NO_PRIOR: lambda t, prior: 2 * threshold_error(t, 0.5),
-            "The two errors are averaged, not weighted by the priors.": lambda t, prior: (
+            causes.NO_PRIOR: lambda t, p: 2 * threshold_error(t, 0.5),
+            "The two errors are averaged, not weighted by the priors.": lambda t, p: (
                 threshold_error(t, 0.5)
             ),
-            causes.VARIANCE_FOR_SD: lambda t, prior: threshold_error(t, prior, 1.2**2),
-            "These are the areas that the rule gets right.": lambda *case: (
-                1 - threshold_error(*case)
+            "The prior is fixed at 0.7. Use the argument.": lambda t, p: threshold_error(t, 0.7),
+            causes.VARIANCE_FOR_SD: lambda t, p: threshold_error(t, p, sd=1.2**2),
+            causes.SD_FOR_VARIANCE: lambda t, p: threshold_error(t, p, sd=1.2**0.5),
+            "The ill have a standard deviation of 1.2, not 1.": lambda t, p: threshold_error(
+                t, p, sd=1
             ),
-            "The priors are the wrong way round.": lambda t, prior: threshold_error(t, 1 - prior),
-            causes.PERCENTAGE: lambda *case: 100 * threshold_error(*case),
+            "These are the areas that the rule gets right.": lambda t, p: 1 - threshold_error(t, p),
+            "The healthy are mistaken above the threshold, not below it.": lambda t, p: (
+                p * norm.cdf(t) + (1 - p) * norm.cdf(t, 2.5, 1.2)
+            ),
+            "The ill are missed below the threshold, not above it.": lambda t, p: (
+                p * norm.sf(t) + (1 - p) * norm.sf(t, 2.5, 1.2)
+            ),
+            "These are heights of the densities. An error is an area: use cdf.": lambda t, p: (
+                p * norm.pdf(t) + (1 - p) * norm.pdf(t, 2.5, 1.2)
+            ),
+            causes.SWAPPED_PRIORS: lambda t, p: threshold_error(t, 1 - p),
+            causes.PERCENTAGE: lambda t, p: 100 * threshold_error(t, p),
         },
     ),
 ]

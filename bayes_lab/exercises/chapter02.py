@@ -3,49 +3,73 @@
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
+from scipy.special import softmax
 from scipy.stats import norm
 
-from ..core.densities import Gaussian
-from ..core.inputs import Floats
-from ..core.rules import BayesRule
-from ..core.world import World
 from . import causes
-from .checker import Function, Number
+from .compare import unordered
+from .function import Function
+from .number import Number
 
 
-def world_of(means: Any, sds: Any, priors: Any) -> World:
-    return World([Gaussian(mean, sd=sd) for mean, sd in zip(means, sds, strict=True)], priors)
+def log_joint(x: ndarray, means: ndarray, sds: ndarray, priors: Any) -> ndarray:
+    return norm.logpdf(x[:, None], means, sds) + np.log(priors)
 
 
-def posterior(x: Floats, means: Floats, sds: Floats, priors: Floats) -> Floats:
-    return world_of(means, sds, priors).posterior(x)
+def joint(*case: Any) -> ndarray:
+    return np.exp(log_joint(*case))
 
 
-def joint(x: Floats, means: Floats, sds: Floats, priors: Floats) -> Floats:
-    return norm.pdf(x[:, None], means, sds) * priors
+def posterior(x: ndarray, means: ndarray, sds: ndarray, priors: Any, *, axis: Any = 1) -> ndarray:
+    return softmax(log_joint(x, means, sds, priors), axis=axis)
 
 
-def thresholds(means: Floats, sds: Floats, priors: Floats) -> Floats:
-    return BayesRule(world_of(means, sds, priors)).boundaries()
+def roots(means: ndarray, sds: ndarray, priors: Any) -> ndarray:
+    """Of ln p(x|ω₂)P(ω₂) − ln p(x|ω₁)P(ω₁), which is a quadratic in x."""
+    each = np.array(
+        [-1 / sds**2, 2 * means / sds**2, 2 * np.log(priors / sds) - (means / sds) ** 2]
+    )
+    return np.roots(each[:, 1] - each[:, 0])
 
 
-def even(priors: Floats) -> Floats:
-    return np.ones(len(priors)) / len(priors)
+def thresholds(means: ndarray, sds: ndarray, priors: Any) -> ndarray:
+    found = roots(means, sds, priors)
+    return np.sort(found[np.isreal(found)].real)
+
+
+def between(means: ndarray, sds: ndarray, priors: ndarray) -> ndarray:
+    found = thresholds(means, sds, priors)
+    return found[(means.min() <= found) & (found <= means.max())]
 
 
 COURSE = np.array([0, 2.5]), np.array([1, 1.2]), np.array([0.7, 0.3])
 THREE = np.array([-1.0, 0, 3]), np.array([0.5, 2, 1]), np.array([0.2, 0.5, 0.3])
-NEAR = [(np.array([0, 1.2, 1.8]), *COURSE), (np.array([-1.0, 0.5, 2, 4]), *THREE)]
+NEAR = [
+    (np.array([0, 1.2, 1.8]), *COURSE),
+    (np.array([-1.0, 0.5, 4, 2]), *THREE),
+    (np.array([2.2, -0.7, 0.4]), *THREE),  # square, so that a wrong axis raises no error
+]
 FAR = [(np.array([1.0, 60, -80]), *COURSE), (np.array([500.0, -2]), *THREE)]
-SLIPS = {
-    causes.NO_PRIOR: lambda x, m, s, p: posterior(x, m, s, even(p)),
+SLIPS: dict[str, Any] = {
+    causes.NO_PRIOR: lambda x, m, s, p: posterior(x, m, s, 1),
     causes.NOT_NORMALISED: joint,
     causes.VARIANCE_FOR_SD: lambda x, m, s, p: posterior(x, m, s**2, p),
     causes.SD_FOR_VARIANCE: lambda x, m, s, p: posterior(x, m, s**0.5, p),
-    "The sum runs over the points. Sum over the classes, with axis=1.": lambda *case: (
-        joint(*case) / joint(*case).sum(axis=0)
+    "The factor 1/σ is missing. It does not cancel, as the spreads differ.": lambda x, m, s, p: (
+        posterior(x, m, s, p * s)
     ),
+    "The evidence needs the priors too: it is the sum of the numerators.": lambda x, m, s, p: (
+        posterior(x, m, s, 1) * p
+    ),
+    causes.WRONG_AXIS: lambda *case: posterior(*case, axis=0),
+    causes.WHOLE_TABLE: lambda *case: posterior(*case, axis=None),
+    causes.NO_KEEPDIMS: lambda *case: joint(*case) / joint(*case).sum(axis=1),
     "The result is transposed. It needs a row for each point.": lambda *case: posterior(*case).T,
+    "These are the logs. Take exp at the very end.": lambda *case: (
+        log_joint(*case) - np.logaddexp.reduce(log_joint(*case), axis=1, keepdims=True)
+    ),
+    causes.NO_LOG_PRIOR: lambda x, m, s, p: posterior(x, m, s, np.exp(p)),
 }
 
 EXERCISES = [
@@ -54,8 +78,11 @@ EXERCISES = [
         {
             causes.NO_PRIOR: 0.9,
             causes.ODDS: 9 * 0.02 / 0.98,
+            "This is the odds, or 9 times the prior. Neither is yet a probability.": 9 * 0.02,
+            "The prior odds are 2 to 98, not 2 to 100.": 0.18 / 1.18,
+            "This is the prior. The result should change it.": 0.02,
+            causes.OTHER_CLASS: 0.98 / (9 * 0.02 + 0.98),
         },
-        within=0.006,
         probability=True,
     ),
     Function(posterior, NEAR, SLIPS),
@@ -64,8 +91,14 @@ EXERCISES = [
         NEAR + FAR,
         SLIPS
         | {
-            causes.UNDERFLOW: lambda *case: joint(*case) / joint(*case).sum(axis=1)[:, None],
-            "These are the logs. Take exp at the very end.": lambda *case: np.log(posterior(*case)),
+            "Underflow: far out, every density rounds to 0. Normalise in logs, with logsumexp.": [
+                lambda *case: joint(*case) / joint(*case).sum(axis=1, keepdims=True),
+                lambda *case: np.nan_to_num(joint(*case) / joint(*case).sum(axis=1, keepdims=True)),
+                lambda *case: np.exp(log_joint(*case) - np.log(joint(*case).sum(axis=1))[:, None]),
+            ],
+            "The largest is subtracted, but the rows are still to be normalised.": lambda *case: (
+                posterior(*case) / posterior(*case).max(axis=1, keepdims=True)
+            ),
         },
     ),
     Function(
@@ -74,16 +107,26 @@ EXERCISES = [
             COURSE,
             (np.array([1.0, 2]), np.array([3, 0.5]), np.array([0.4, 0.6])),
             (np.array([0.0, 2]), np.array([1.5, 1.5]), np.array([0.8, 0.2])),
-            (np.array([0.0, 0]), np.array([2.0, 1]), np.array([0.9, 0.1])),
+            (np.array([0.0, 0.5]), np.array([2.0, 1]), np.array([0.9, 0.1])),
+            (np.array([3.0, -1]), np.array([0.8, 0.8]), np.array([0.35, 0.65])),
+            (np.array([1.0, 1]), np.array([0.5, 2]), np.array([0.6, 0.4])),
         ],
         {
-            causes.NO_PRIOR: lambda m, s, p: thresholds(m, s, even(p)),
+            causes.NO_PRIOR: lambda m, s, p: thresholds(m, s, 1),
+            causes.SWAPPED_PRIORS: lambda m, s, p: thresholds(m, s, p[::-1]),
             causes.SD_FOR_VARIANCE: lambda m, s, p: thresholds(m, s**0.5, p),
-            "The term ln(σ₂/σ₁) is missing.": lambda m, s, p: thresholds(m, s, p * s / (p @ s)),
-            "The quadratic has two roots, and both are thresholds.": lambda *case: thresholds(
-                *case
-            )[-1:],
+            "The term ln(σ₁/σ₂) is missing.": lambda m, s, p: thresholds(m, s, p * s),
+            "The ratio σ₁/σ₂ is upside down.": lambda m, s, p: thresholds(m, s, p * s**2),
+            "Where the quadratic has two roots, both are thresholds.": [
+                lambda *case: thresholds(*case)[-1:],
+                lambda *case: thresholds(*case)[:1],
+                between,
+            ],
+            "Complex roots are no thresholds: there the curves never cross.": [
+                roots,
+                lambda *case: roots(*case).real,
+            ],
         },
-        essence=lambda roots, *case: np.sort(np.real(np.ravel(roots))),
+        essence=unordered,
     ),
 ]

@@ -1,32 +1,53 @@
 """Model mismatch."""
 
+from typing import Any
+
 import numpy as np
+from numpy import ndarray
 from scipy.stats import norm
 
-from ..core.inputs import Floats
 from . import causes
-from .checker import Function, Number
+from .function import Function
+from .number import Number
 
 
-def held_out_score(train: Floats, test: Floats, *, power: float = 1, ddof: int = 0) -> float:
-    return norm.logpdf(test, train.mean(), train.std(ddof=ddof) ** power).mean()
+def log_densities(train: ndarray, test: ndarray, *, power: float = 1, ddof: int = 0) -> ndarray:
+    return norm.logpdf(test, train.mean(), train.std(ddof=ddof) ** power)
 
 
-def reliability(p: Floats, ill: Floats, edges: Floats) -> Floats:
+def held_out_score(train: ndarray, test: ndarray) -> float:
+    return log_densities(train, test).mean()
+
+
+def reliability(p: ndarray, ill: ndarray, edges: ndarray) -> ndarray:
     return np.histogram(p, edges, weights=1.0 * ill)[0] / np.histogram(p, edges)[0]
 
 
-TRAIN = np.array([0.5, 2.0, 3.5, 6.0])
+def closed_above(p: ndarray, ill: ndarray, edges: ndarray) -> ndarray:
+    """An inner edge goes to the bin below it, as in `pandas.cut`."""
+    return reliability(-p, ill, -edges[::-1])[::-1]
+
+
+def within_bins(above: Any, below: Any) -> Any:
+    """`reliability` as a loop, with these two comparisons at the ends of each bin."""
+    return lambda p, ill, edges: [
+        ill[above(p, edges[i]) & below(p, edges[i + 1])].mean() for i in range(len(edges) - 1)
+    ]
+
+
+TRAIN = np.array([0.5, 2.0, 3.5, 7.0])
 
 EXERCISES = [
     Number(
         1.2 * np.sqrt(4 / 2),
         {
             "This is the t's scale. Its tails make the standard deviation larger.": 1.2,
-            causes.VARIANCE_FOR_SD: 1.2**2 * 2,
+            "This is the variance. Take its square root.": 1.2**2 * 2,
             "The factor ν/(ν − 2) multiplies the variance. Take its square root.": 1.2 * 2,
+            "This is for a scale of 1. Here the scale is 1.2.": np.sqrt(2),
+            "The variance grows with the square of the scale.": np.sqrt(1.2 * 2),
+            "The factor ν/(ν − 2) is upside down.": 1.2 / np.sqrt(2),
         },
-        within=0.01,
     ),
     Function(
         held_out_score,
@@ -36,19 +57,21 @@ EXERCISES = [
             (TRAIN, np.array([2.0, 200.0])),
         ],
         {
-            causes.VARIANCE_FOR_SD: lambda train, test: held_out_score(train, test, power=2),
+            causes.VARIANCE_FOR_SD: lambda *case: log_densities(*case, power=2).mean(),
             "The Gaussian is fitted to the test samples.": lambda train, test: held_out_score(
                 test, test
             ),
-            "Use the sd that divides by n, NumPy's default.": lambda *case: held_out_score(
+            "This scores the training samples.": lambda train, test: held_out_score(train, train),
+            "train and test are the wrong way round.": lambda train, test: held_out_score(
+                test, train
+            ),
+            "Use the sd that divides by n, NumPy's default.": lambda *case: log_densities(
                 *case, ddof=1
-            ),
-            "This is the sum. Return the mean.": lambda train, test: (
-                len(test) * held_out_score(train, test)
-            ),
-            causes.UNDERFLOW: lambda train, test: np.log(
-                norm.pdf(test, train.mean(), train.std())
             ).mean(),
+            causes.SUM_FOR_MEAN: lambda *case: log_densities(*case).sum(),
+            causes.LOG_OF_MEAN: lambda *case: np.log(np.exp(log_densities(*case)).mean()),
+            causes.NO_ROOT_2PI: lambda *case: held_out_score(*case) + np.log(2 * np.pi) / 2,
+            causes.UNDERFLOW: lambda *case: np.log(np.exp(log_densities(*case))).mean(),
         },
     ),
     Function(
@@ -60,9 +83,14 @@ EXERCISES = [
                 np.array([0, 0.5, 1]),
             ),
             (
-                np.array([0, 0.1, 0.5, 0.6, 0.9, 1, 1]),
-                np.array([0, 1, 1, 1, 0, 1, 1]) == 1,
+                np.array([0.9, 0, 0.5, 1, 0.1, 0.25, 1, 0.6]),
+                np.array([0, 0, 1, 1, 1, 0, 1, 1]) == 1,
                 np.array([0, 0.2, 0.8, 1]),
+            ),
+            (
+                np.array([0.1, 0.2, 0.5, 0.5, 0.5, 0.7, 0.9]),
+                np.array([0, 0, 1, 0, 1, 1, 1]) == 1,
+                np.array([0, 0.5, 1]),
             ),
         ],
         {
@@ -72,12 +100,20 @@ EXERCISES = [
             "These are counts. Divide by the number of people in each bin.": lambda p, ill, edges: (
                 np.histogram(p[ill], edges)[0]
             ),
-            "A prediction of 1 belongs in the last bin.": lambda p, ill, edges: reliability(
-                p[p < 1], ill[p < 1], edges
+            "Divide by the number of people in the bin, not by a total over all the bins.": [
+                lambda p, ill, edges: np.histogram(p[ill], edges)[0] / len(p),
+                lambda p, ill, edges: np.histogram(p[ill], edges)[0] / ill.sum(),
+            ],
+            "The bins need not be equally wide. Use the edges.": lambda p, ill, edges: reliability(
+                p, ill, np.linspace(0, 1, len(edges))
             ),
-            "A prediction of 0 belongs in the first bin.": lambda p, ill, edges: reliability(
-                p[p > 0], ill[p > 0], edges
+            "A prediction of 1 belongs in the last bin.": within_bins(np.greater_equal, np.less),
+            "A prediction of 0 belongs in the first bin.": within_bins(np.greater, np.less_equal),
+            "Someone on the edge between two bins is counted in both.": within_bins(
+                np.greater_equal, np.less_equal
             ),
+            "Everyone who lies exactly on an edge is lost.": within_bins(np.greater, np.less),
         },
+        also_right=[closed_above],
     ),
 ]

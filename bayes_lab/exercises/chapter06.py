@@ -3,85 +3,111 @@
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
+from numpy.linalg import det, inv
 
-from ..core.densities import LOG_2PI, Gaussian
-from ..core.inputs import Floats
 from . import causes
-from .checker import Function, Number
+from .compare import by_position
+from .function import Function
+from .number import Number
 
-NO_INVERSE = "The covariance is used where its inverse belongs."
-
-
-def discriminant(x: Floats, mean: Floats, cov: Floats, prior: float) -> Floats:
-    return Gaussian(mean, cov=cov).logpdf(x) + np.log(prior)
+LOG_2PI = np.log(2 * np.pi)
 
 
-def with_constant(g: Floats, x: Floats, *rest: Any) -> Floats:
+def squared_distance(x: ndarray, mean: ndarray, cov: ndarray) -> ndarray:
+    return np.sum((x - mean) @ inv(cov) * (x - mean), axis=1)
+
+
+def discriminant(x: ndarray, mean: ndarray, cov: ndarray, prior: float) -> ndarray:
+    return -squared_distance(x, mean, cov) / 2 - np.log(det(cov)) / 2 + np.log(prior)
+
+
+def with_constant(g: Any) -> Any:
     """The term −(d/2) ln 2π is the same for every class, so it may be kept or dropped."""
-    g, constant = np.asarray(g, dtype=float).ravel(), x.shape[1] * LOG_2PI / 2
-    return g - constant * np.round((g[0] - discriminant(x, *rest)[0]) / constant).clip(0, 1)
+    return lambda x, *rest: g(x, *rest) - x.shape[1] * LOG_2PI / 2
 
 
-def linear_boundary(mean1: Floats, mean2: Floats, cov: Floats, prior: float) -> Any:
+def linear_boundary(mean1: ndarray, mean2: ndarray, cov: ndarray, prior: float) -> Any:
     w = np.linalg.solve(cov, mean1 - mean2)
     shift = np.log(prior / (1 - prior)) / (w @ (mean1 - mean2))
     return w, (mean1 + mean2) / 2 - shift * (mean1 - mean2)
 
 
-def the_line(result: Any, *_: Any) -> Floats:
+def the_line(result: Any, *_: Any) -> ndarray:
     """Any multiple of w, with any point of the line, is the same line."""
-    w, x0 = (np.ravel(part).astype(float) for part in result)
-    return np.append(w, w @ x0) / (w[0] or 1)
+    w, x0 = (np.ravel(part).astype(float) for part in by_position(result))
+    return np.append(w, w @ x0) / w[0]
 
 
 COV = np.array([[2, 0.6], [0.6, 1]])
-POINTS = np.array([[0.0, 0], [1, 2], [3, -1]])
+COV3 = np.array([[1.2, 0.2, -0.3], [0.2, 4.2, 0.5], [-0.3, 0.5, 0.7]])
+SLIPS = {
+    causes.NO_PRIOR: lambda x, m, cov, p: discriminant(x, m, cov, 1),
+    causes.NO_LOG_PRIOR: lambda x, m, cov, p: discriminant(x, m, cov, np.exp(p)),
+    "The term −½ ln|Σ| is missing.": lambda x, m, cov, p: discriminant(
+        x, m, cov, p * det(cov) ** 0.5
+    ),
+    "The term −½ ln|Σ| has the wrong sign.": lambda x, m, cov, p: discriminant(
+        x, m, cov, p * det(cov)
+    ),
+    "The term −½ ln|Σ| has lost its half.": lambda x, m, cov, p: discriminant(
+        x, m, cov, p / det(cov) ** 0.5
+    ),
+    "The term −½ r² has lost its half.": lambda x, m, cov, p: (
+        discriminant(x, m, cov, p) - squared_distance(x, m, cov) / 2
+    ),
+    causes.NO_INVERSE: lambda x, m, cov, p: discriminant(x, m, inv(cov), p / det(cov)),
+    causes.NO_CORRELATION: lambda x, m, cov, p: discriminant(x, m, np.diag(np.diag(cov)), p),
+    causes.UNDERFLOW: lambda *case: np.log(np.exp(discriminant(*case))),
+}
 
 EXERCISES = [
     Number(
-        2,
+        2.0,
         {
             "This is r². Take its square root.": 4,
             "This is the ordinary distance, which ignores the correlation.": np.sqrt(2),
-            NO_INVERSE: 1,
+            causes.NO_INVERSE: 1,
+            "This is the distance of (1, 1). Check the signs.": np.sqrt(4 / 3),
+            "The inverse of Σ has a factor 1/|Σ|.": np.sqrt(3),
         },
-        within=0.01,
     ),
     Function(
         discriminant,
         [
-            (POINTS, np.array([1.0, 0]), COV, 0.6),
-            (
-                np.array([[1.0, 2, 3], [0, 0, 90]]),
-                np.array([0.0, 1, 2]),
-                np.diag([1.0, 4, 0.5]) + 0.2,
-                0.8,
-            ),
+            (np.array([[0.0, 0], [1, 2], [3, -1]]), np.array([1.0, 0]), COV, 0.6),
+            (np.array([[1.0, 2, 3], [0, 0, 90]]), np.array([0.0, 1, 2]), COV3, 0.8),
+            (np.array([[0.5, -1], [2, 1]]), np.array([-1.0, 0.5]), COV / 3, 0.15),
         ],
-        {
-            causes.NO_PRIOR: lambda x, m, cov, p: discriminant(x, m, cov, 1),
-            "The term −½ ln|Σ| is missing.": lambda x, m, cov, p: discriminant(
-                x, m, cov, p * np.linalg.det(cov) ** 0.5
-            ),
-            NO_INVERSE: lambda x, m, cov, p: discriminant(
-                x, m, np.linalg.inv(cov), p / np.linalg.det(cov)
-            ),
-            causes.UNDERFLOW: lambda *case: np.log(np.exp(discriminant(*case))),
+        {cause: [slip, with_constant(slip)] for cause, slip in SLIPS.items()}
+        | {
+            "The term in ln 2π is −(d/2) ln 2π, for d features. Keep all of it, or none.": [
+                lambda *case: discriminant(*case) - LOG_2PI / 2,
+                lambda *case: discriminant(*case) - LOG_2PI,
+            ]
         },
-        essence=with_constant,
+        also_right=[with_constant(discriminant)],
     ),
     Function(
         linear_boundary,
         [
             (np.array([0.0, 0]), np.array([2.5, 1]), COV, 0.7),
-            (np.array([1.0, 2, 3]), np.array([0.0, 0, 1]), np.diag([1.0, 4, 0.5]) + 0.2, 0.1),
+            (np.array([1.0, 2, 3]), np.array([0.0, -1, 1]), COV3, 0.1),
         ],
         {
             causes.NO_PRIOR: lambda m1, m2, cov, p: linear_boundary(m1, m2, cov, 0.5),
             "The line should move towards the rarer class.": lambda m1, m2, cov, p: linear_boundary(
                 m1, m2, cov, 1 - p
             ),
-            NO_INVERSE: lambda m1, m2, cov, p: linear_boundary(m1, m2, np.linalg.inv(cov), p),
+            causes.NO_INVERSE: lambda m1, m2, cov, p: linear_boundary(m1, m2, inv(cov), p),
+            "This is case 1, which ignores the covariance.": lambda m1, m2, cov, p: linear_boundary(
+                m1, m2, np.eye(len(cov)), p
+            ),
+            "The shift of x₀ divides by the squared Mahalanobis distance, not the ordinary one.": lambda m1, m2, cov, p: (
+                linear_boundary(m1, m2, cov, p)[0],
+                linear_boundary(m1, m2, np.eye(len(cov)), p)[1],
+            ),
+            "Return w first, and then x0.": lambda *case: linear_boundary(*case)[::-1],
         },
         essence=the_line,
     ),

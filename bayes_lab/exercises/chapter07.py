@@ -1,13 +1,14 @@
 """Minimum risk."""
 
 import numpy as np
+from numpy import ndarray
 
-from ..core.inputs import Floats, Integers
 from . import causes
-from .checker import Function, Number
+from .function import Function
+from .number import Number
 
 
-def minimum_risk(posterior: Floats, loss: Floats) -> Integers:
+def minimum_risk(posterior: ndarray, loss: ndarray) -> ndarray:
     return (posterior @ loss.T).argmin(axis=1)
 
 
@@ -19,16 +20,19 @@ def referral_band(miss: float, alarm: float, cost: float) -> tuple[float, float]
 ILL = np.array([0.02, 0.15, 0.3, 0.6, 0.85, 0.97])
 TWO = np.column_stack([1 - ILL, ILL])
 THREE = np.array([[0.5, 0.3, 0.2], [0.9, 0.08, 0.02], [0.2, 0.7, 0.1], [0.1, 0.88, 0.02]])
+RANDOM = np.random.default_rng(7)
 
 EXERCISES = [
     Number(
         2 / (2 + 19),
         {
             causes.TRANSPOSED: 20 / (20 + 1),
+            "This is a threshold on the probability of being healthy.": 19 / 21,
             "Treating an ill person costs 1, so a miss costs only 19 more.": 2 / 22,
             causes.ODDS: 2 / 19,
+            "This is 2/20, the ratio of two costs. Compare the two actions' risks.": 2 / 20,
+            "A half is the threshold only when the two mistakes cost the same.": 0.5,
         },
-        within=0.002,
         probability=True,
     ),
     Function(
@@ -37,27 +41,37 @@ EXERCISES = [
             (TWO, np.array([[0, 10], [1, 0]])),
             (THREE, np.array([[0, 2, 9], [1, 0, 9], [1, 1, 0]])),
             (TWO, np.array([[0, 1], [1, 0], [0.2, 0.2]])),
+            (
+                RANDOM.dirichlet(np.ones(3) / 2, 60),
+                np.array([[1, 6, 9], [4, 0.5, 7], [8, 5, 2], [3, 4, 4.5]]),
+            ),
         ],
         {
-            causes.TRANSPOSED: lambda p, loss: minimum_risk(p, loss[: p.shape[1]].T),
-            "This takes the largest risk. Take the smallest.": lambda p, loss: minimum_risk(
-                p, -loss
-            ),
-            "This takes the largest posterior, and ignores the loss.": lambda p, loss: p.argmax(
-                axis=1
-            ),
+            causes.TRANSPOSED: lambda p, loss: minimum_risk(p, loss.T),
+            causes.LARGEST_RISK: lambda p, loss: minimum_risk(p, -loss),
+            causes.NO_LOSS: lambda p, loss: p.argmax(axis=1),
             "Return the row's position, counting from 0.": lambda *case: minimum_risk(*case) + 1,
+            "These are the least risks. Return the actions, with argmin.": lambda p, loss: (
+                p @ loss.T
+            ).min(axis=1),
+            "This picks a patient for each action. Change the axis.": lambda p, loss: (
+                p @ loss.T
+            ).argmin(axis=0),
+            "There may be more actions than classes. Try every row of the loss.": lambda p, loss: (
+                minimum_risk(p, loss[: p.shape[1]])
+            ),
         },
     ),
     Function(
         referral_band,
-        [(10, 1, 0.3), (1, 1, 0.2), (2, 5, 1), (1, 1, 0.7), (10, 1, 0.95)],
+        [(10, 1, 0.3), (1, 1, 0.2), (2, 5, 1), (1, 1, 0.7), (10, 1, 0.95), (2, 6, 3)],
         {
-            causes.TRANSPOSED: lambda miss, alarm, cost: referral_band(alarm, miss, cost),
+            causes.SWAPPED_COSTS: lambda miss, alarm, cost: referral_band(alarm, miss, cost),
             "Referring costs too much here: the band closes.": lambda miss, alarm, cost: (
                 cost / miss,
                 1 - cost / alarm,
             ),
+            "Return low first, and then high.": lambda *case: referral_band(*case)[::-1],
         },
     ),
 ]

@@ -1,30 +1,41 @@
 """How much data."""
 
+from typing import Any
+
 import numpy as np
+from numpy import ndarray
 from scipy.stats import norm
 
-from ..core.densities import Gaussian
-from ..core.fitting import fit_gaussians
-from ..core.inputs import Floats
 from . import causes
-from .checker import Function, Number
+from .function import Function
+from .number import Number
 
 
-def shared_covariance(x: Floats, y: Floats, s: float, *, ddof: int = 0) -> Floats:
-    density = fit_gaussians(x, y, "shared", ddof, shrinkage=s).densities[0]
-    assert isinstance(density, Gaussian)
-    return density.cov
+def pooled(x: ndarray, y: ndarray, *, ddof: int = 0, weighted: bool = True) -> ndarray:
+    classes = [x[y == label] for label in np.unique(y)]
+    weights = [len(own) - ddof for own in classes] if weighted else None
+    return np.average([np.cov(own.T, ddof=ddof) for own in classes], axis=0, weights=weights)
 
 
-def error_at(r: float, prior: float) -> float:
-    shift = np.log(prior / (1 - prior)) / r
+def shrink(cov: ndarray, s: float) -> ndarray:
+    return (1 - s) * cov + s * np.diag(np.diag(cov))
+
+
+def shared_covariance(x: ndarray, y: ndarray, s: float) -> ndarray:
+    return shrink(pooled(x, y), s)
+
+
+def distance(mean1: ndarray, mean2: ndarray, cov: ndarray) -> float:
+    return np.sqrt((mean2 - mean1) @ np.linalg.solve(cov, mean2 - mean1))
+
+
+def error_at(r: float, prior: float, *, sign: int = 1) -> float:
+    shift = sign * np.log(prior / (1 - prior)) / r
     return prior * norm.cdf(-r / 2 - shift) + (1 - prior) * norm.cdf(-r / 2 + shift)
 
 
-def bayes_error(
-    mean1: Floats, mean2: Floats, cov: Floats, prior: float, *, power: int = 1
-) -> float:
-    return error_at(Gaussian(mean1, cov=cov).mahalanobis(mean2)[0] ** power, prior)
+def bayes_error(mean1: ndarray, mean2: ndarray, cov: Any, prior: float) -> float:
+    return error_at(distance(mean1, mean2, cov), prior)
 
 
 X = np.array([[0.0, 1], [2, 2], [4, 6], [1, 0], [7, 5], [9, 6]])
@@ -36,25 +47,42 @@ EXERCISES = [
         {
             "A covariance is symmetric, so its off-diagonal entries count once.": 2 * (10 + 100),
             "This is one class. There are two.": 10 + 55,
-            "The means count too.": 2 * 55,
+            "Ten numbers a class are missing: its mean, or its covariance's diagonal.": 2 * 55,
+            "This shares one covariance, but each class has its own.": 2 * 10 + 55,
+            "This is naive Bayes, which has no correlations.": 2 * (10 + 10),
+            "Leave the priors aside.": 2 * (10 + 55) + 1,
         },
     ),
     Function(
         shared_covariance,
-        [(X, Y, 0.0), (X, Y, 0.25), (np.c_[X, X[::-1, 0] ** 2], np.array([1, 2, 3, 1, 2, 3]), 0.5)],
+        [
+            (X, Y, 0.0),
+            (X, Y, 0.25),
+            (np.c_[X, X[::-1, 0] ** 2], np.array([3, 2, 1, 1, 2, 3]), 0.6),
+            (X, np.array([2, 1, 2, 1, 2, 2]), 1.0),
+        ],
         {
-            "Subtract each class's own mean, not the mean of everything.": lambda x, y, s: np.cov(
-                x.T, bias=True
+            "Subtract each class's own mean, not the mean of everything.": lambda x, y, s: shrink(
+                np.cov(x.T, ddof=0), s
             ),
-            "Divide by n, as maximum likelihood does.": lambda *case: shared_covariance(
-                *case, ddof=1
+            "Divide by n, as maximum likelihood does.": [
+                lambda x, y, s: shrink(pooled(x, y, ddof=1), s),
+                lambda x, y, s: shrink(pooled(x, y), s) * len(y) / (len(y) - 1),
+            ],
+            "A larger class should count for more in the average.": lambda x, y, s: shrink(
+                pooled(x, y, weighted=False), s
             ),
-            "A larger class should count for more in the average.": lambda x, y, s: np.mean(
-                [np.cov(x[y == k].T, bias=True) for k in np.unique(y)], axis=0
+            "Shrink towards diag(Σ), not towards the identity.": [
+                lambda x, y, s: (1 - s) * pooled(x, y) + s * np.eye(x.shape[1]),
+                lambda x, y, s: (
+                    (1 - s) * pooled(x, y) + s * np.diag(pooled(x, y)).mean() * np.eye(x.shape[1])
+                ),
+            ],
+            "np.diag of a matrix is a vector. Apply it again to get a matrix.": lambda x, y, s: (
+                (1 - s) * pooled(x, y) + s * np.diag(pooled(x, y))
             ),
-            "Shrink towards diag(Σ), not towards the identity.": lambda x, y, s: (
-                (1 - s) * shared_covariance(x, y, 0) + s * np.eye(x.shape[1])
-            ),
+            "s and 1 − s are the wrong way round.": lambda x, y, s: shrink(pooled(x, y), 1 - s),
+            "The shrinkage s is not used.": lambda x, y, s: pooled(x, y),
         },
     ),
     Function(
@@ -62,14 +90,28 @@ EXERCISES = [
         [
             (np.array([1.0, -2]), np.array([3.5, -2]), np.array([[1, 0.5], [0.5, 1]]), 0.7),
             (np.zeros(5), np.ones(5), np.diag([1.0, 2, 3, 4, 5]), 0.5),
+            (np.array([1.0, 0, 2]), np.array([0.5, 1, 1]), np.diag([1.0, 4, 0.5]) + 0.3, 0.2),
         ],
         {
-            causes.NO_PRIOR: lambda m1, m2, cov, p: bayes_error(m1, m2, cov, 0.5),
-            "r² is used where r belongs.": lambda *case: bayes_error(*case, power=2),
+            "This is the error for equal priors. Unequal ones move the threshold.": lambda m1, m2, cov, p: (
+                bayes_error(m1, m2, cov, 0.5)
+            ),
+            "The threshold should move towards the rarer class.": lambda m1, m2, cov, p: error_at(
+                distance(m1, m2, cov), p, sign=-1
+            ),
+            "r² is used where r belongs.": lambda m1, m2, cov, p: error_at(
+                distance(m1, m2, cov) ** 2, p
+            ),
             "The distance should be Mahalanobis's.": lambda m1, m2, cov, p: bayes_error(
                 m1, m2, np.eye(len(cov)), p
             ),
+            causes.NO_INVERSE: lambda m1, m2, cov, p: bayes_error(m1, m2, np.linalg.inv(cov), p),
+            causes.NO_CORRELATION: lambda m1, m2, cov, p: bayes_error(m1, m2, shrink(cov, 1), p),
+            "This is the Bhattacharyya bound, not the error itself.": lambda m1, m2, cov, p: (
+                np.sqrt(p * (1 - p)) * np.exp(-(distance(m1, m2, cov) ** 2) / 8)
+            ),
+            causes.ACCURACY: lambda *case: 1 - bayes_error(*case),
         },
-        within=1e-5,
+        within=1e-5,  # room for numerical integration
     ),
 ]

@@ -1,79 +1,119 @@
 """Real data."""
 
+from typing import Any
+
 import numpy as np
+from numpy import ndarray
+from scipy.stats import Covariance, multivariate_normal
+from sklearn.datasets import load_wine
 
-from ..core.fitting import fit_gaussians
-from ..core.inputs import Floats, Integers
-from ..core.rules import BayesRule
-from ..data.datasets import wine
 from . import causes
-from .checker import Function, Number
+from .chapter10 import pooled
+from .function import Function
+from .number import Number
+
+COVARIANCES = {
+    "diagonal": lambda own, x, y: np.diag(own.var(axis=0)),
+    "diagonal, n − 1": lambda own, x, y: np.diag(own.var(axis=0, ddof=1)),
+    "diagonal, squared": lambda own, x, y: np.diag(own.var(axis=0) ** 2),
+    "diagonal, of everyone": lambda own, x, y: np.diag(x.var(axis=0)),
+    "full": lambda own, x, y: np.cov(own.T, ddof=0),
+    "shared": lambda own, x, y: pooled(x, y),
+}
 
 
-def classify(x: Floats, y: Integers, new: Floats, *, covariance: str, even: bool = False) -> Floats:
-    classes = len(np.unique(y))
-    priors = np.ones(classes) / classes if even else None
-    return BayesRule(fit_gaussians(x, y, covariance, priors=priors)).decide(new)
+def classify(x: ndarray, y: ndarray, new: ndarray, covariance: str, weigh: Any = np.log) -> ndarray:
+    """The label with the largest ln p(x|ω) + weigh(P(ω))."""
+    labels, scores = np.unique(y), []
+    for own in (x[y == label] for label in labels):
+        cov = COVARIANCES[covariance](own, x, y)
+        factored = Covariance.from_cholesky(np.linalg.cholesky(cov))  # the units differ widely
+        scores.append(
+            multivariate_normal.logpdf(new, own.mean(axis=0), factored) + weigh(len(own) / len(x))
+        )
+    return labels[np.argmax(scores, axis=0)]
 
 
-def slip(x: Floats, y: Integers, new: Floats, *, ddof: int = 0, log: bool = True) -> Floats:
-    belief = fit_gaussians(x, y, "diagonal", ddof)
-    priors = belief.log_priors if log else belief.priors
-    return np.array(belief.labels)[(belief.log_likelihoods(new).T + priors).argmax(axis=1)]
+def naive_bayes(x: ndarray, y: ndarray, new: ndarray) -> ndarray:
+    return classify(x, y, new, "diagonal")
 
 
-def naive_bayes(x: Floats, y: Integers, new: Floats) -> Floats:
-    return classify(x, y, new, covariance="diagonal")
-
-
-def fold_errors(x: Floats, y: Integers, fold: Integers) -> list[np.ndarray]:
+def fold_errors(
+    x: ndarray, y: ndarray, fold: ndarray, covariance: str = "shared", weigh: Any = np.log
+) -> list[ndarray]:
     masks = [fold == k for k in np.unique(fold)]
-    return [classify(x[~held], y[~held], x[held], covariance="shared") != y[held] for held in masks]
+    return [classify(x[~held], y[~held], x[held], covariance, weigh) != y[held] for held in masks]
 
 
-def cv_error(x: Floats, y: Integers, fold: Integers) -> float:
-    return np.concatenate(fold_errors(x, y, fold)).mean()
+def cv_error(x: ndarray, y: ndarray, fold: ndarray, *model: Any) -> float:
+    return np.concatenate(fold_errors(x, y, fold, *model)).mean()
 
 
-WINE = wine()
-X, Y = WINE.x, np.searchsorted(WINE.labels, WINE.y) + 1
+X, TARGET = load_wine(return_X_y=True)
+Y = TARGET + 1
 ROWS = np.arange(len(Y))
 LOPSIDED = np.r_[:40, 60:64, 140:144]  # few of two classes, so that priors and divisors matter
+SHUFFLED = np.random.default_rng(12).permutation(ROWS)
 
 EXERCISES = [
     Number(
         (3 * 10 + 9) / 150,
         {
-            causes.TRANSPOSED: (3 + 9 * 10) / 150,
+            causes.SWAPPED_COSTS: (3 + 9 * 10) / 150,
             "This is the error rate. Weight each mistake by its loss.": 12 / 150,
+            "This is the whole bill. Divide by the number of patients.": 39,
+            "This is the cost of a mistake. Average over all the patients.": 39 / 12,
+            "The false alarms cost something too.": 30 / 150,
         },
     ),
     Function(
         naive_bayes,
-        [(X[LOPSIDED, 1:4], Y[LOPSIDED], X[:, 1:4]), (X[:80], Y[:80], X[80:])],
+        [
+            (X[LOPSIDED, 1:4], Y[LOPSIDED], X[:, 1:4]),
+            (X[SHUFFLED[:80]], Y[SHUFFLED[:80]], X[SHUFFLED[80:]]),
+            (X[SHUFFLED[:30], 4:6], Y[SHUFFLED[:30]], X[:, 4:6]),
+        ],
         {
-            causes.NO_PRIOR: lambda *case: classify(*case, covariance="diagonal", even=True),
+            causes.NO_PRIOR: lambda *case: classify(*case, "diagonal", np.zeros_like),
+            causes.NO_LOG_PRIOR: lambda *case: classify(*case, "diagonal", float),
+            causes.VARIANCE_FOR_SD: lambda *case: classify(*case, "diagonal, squared"),
             "This uses the correlations, which naive Bayes ignores.": lambda *case: classify(
-                *case, covariance="full"
+                *case, "full"
             ),
-            "Add the log of the prior, not the prior itself.": lambda *case: slip(*case, log=False),
-            "Use the maximum-likelihood sd, with divisor n.": lambda *case: slip(*case, ddof=1),
-            "These are positions. Return the labels themselves.": lambda *case: (
-                naive_bayes(*case) - 1
+            "Use the maximum-likelihood sd, with divisor n.": lambda *case: classify(
+                *case, "diagonal, n − 1"
             ),
+            "Each class needs its own standard deviations.": lambda *case: classify(
+                *case, "diagonal, of everyone"
+            ),
+            causes.POSITIONS: lambda *case: naive_bayes(*case) - 1,
         },
     ),
     Function(
         cv_error,
-        [(X[:, 1:4], Y, ROWS % 7 % 4), (X[:, 4:6], Y, ROWS % 2)],
+        [
+            (X[:, 1:4], Y, ROWS % 7 % 4),
+            (X[:, 4:6], Y, ROWS % 2),
+            (X[SHUFFLED[:70]][:, [2, 7]], Y[SHUFFLED[:70]], np.repeat([2, 0, 1], [10, 35, 25])),
+            (X[SHUFFLED[60:]][:, [3, 8]], Y[SHUFFLED[60:]], ROWS[60:] % 9 % 6),
+        ],
         {
-            "The model has seen the rows that it is tested on.": lambda x, y, fold: (
-                classify(x, y, x, covariance="shared") != y
-            ).mean(),
+            "The model has seen the rows that it is tested on.": lambda x, y, fold: np.mean(
+                classify(x, y, x, "shared") != y
+            ),
             "The folds differ in size. Pool their mistakes, then divide.": lambda *case: np.mean(
                 [wrong.mean() for wrong in fold_errors(*case)]
             ),
-            "This is the share that is right.": lambda *case: 1 - cv_error(*case),
+            'Each class has its own covariance here. Ask for "shared".': [
+                lambda *case: cv_error(*case, "full"),
+                lambda *case: cv_error(*case, "diagonal"),
+            ],
+            causes.NO_PRIOR: lambda *case: cv_error(*case, "shared", np.zeros_like),
+            "Only the last fold counts here.": lambda *case: fold_errors(*case)[-1].mean(),
+            "This is a count. Divide by the number of rows.": lambda x, y, fold: (
+                len(y) * cv_error(x, y, fold)
+            ),
+            causes.ACCURACY: lambda *case: 1 - cv_error(*case),
         },
     ),
 ]

@@ -1,0 +1,71 @@
+"""What can truly be said of a wrong result when no listed mistake accounts for it."""
+
+from typing import Any
+
+import numpy as np
+
+from . import messages
+from .compare import as_numbers, by_position, has_names, matches, parts, same
+from .verdict import show
+
+
+def form(result: Any, expected: Any) -> str | None:
+    """What is wrong with the kind or the shape of a result, whatever its numbers."""
+    if result is None and expected is not None:
+        return messages.NONE
+    if isinstance(expected, tuple):
+        pieces = parts(by_position(result)) or []
+        if len(pieces) != len(expected):
+            return messages.PARTS.format(count=len(expected)) if len(expected) > 1 else None
+        return next(filter(None, map(form, pieces, expected)), None)
+    got, wanted = as_numbers(by_position(result)), as_numbers(expected)
+    if got is not None and wanted is not None and got.squeeze().shape != wanted.squeeze().shape:
+        return messages.SHAPE.format(got=got.shape, wanted=wanted.shape)
+    return None
+
+
+def paired(result: Any, expected: Any) -> tuple[np.ndarray, np.ndarray] | None:
+    """Both as real arrays of one shape, if they can be compared entry by entry."""
+    got, wanted = as_numbers(by_position(result)), as_numbers(expected)
+    if got is None or wanted is None or has_names(expected) or np.iscomplexobj(got + wanted.sum()):
+        return None
+    got, wanted = got.squeeze().astype(float), wanted.squeeze().astype(float)
+    return (got, wanted) if got.shape == wanted.shape else None
+
+
+def first_difference(result: Any, expected: Any, within: float) -> dict[str, str]:
+    """Where two long arrays part, since a verdict shows only their ends."""
+    if (pair := paired(result, expected)) is None or pair[0].size <= 8:
+        return {}
+    for index in np.argwhere(~matches(*pair, within)):
+        got, wanted = (show(array[tuple(index)]) for array in pair)
+        return {messages.DIFFERENCE: messages.AT.format(index=show(index), got=got, wanted=wanted)}
+    return {}
+
+
+def in_one(result: Any, expected: Any) -> str | None:
+    if (pair := paired(result, expected)) is None:
+        return None
+    got, wanted = pair
+    if np.isfinite(wanted).all() and not np.isfinite(got).all():
+        return messages.NOT_FINITE
+    distinct = len(np.unique(wanted)) == wanted.size > 1  # labels can match in number by chance
+    if distinct and same(np.sort(got, axis=None), np.sort(wanted, axis=None)):
+        return messages.REORDERED
+    return None
+
+
+def in_all(results: list[Any], expected: list[Any]) -> str | None:
+    """A factor or a term that is out by the same amount on every input."""
+    pairs = [pair for pair in map(paired, results, expected) if pair is not None]
+    if len(pairs) < len(results):
+        return None
+    got, wanted = (np.concatenate([np.ravel(a) for a in side]) for side in zip(*pairs, strict=True))
+    if len(np.unique(wanted)) < 3 or not np.isfinite([got, wanted]).all() or not got.any():
+        return None
+    largest = np.abs(wanted).argmax()
+    if same(got, (factor := got[largest] / wanted[largest]) * wanted) and not same(factor, 1.0):
+        return messages.FACTOR.format(factor=factor)
+    if same(got - wanted, np.full(len(got), offset := got[0] - wanted[0])):
+        return messages.OFFSET.format(offset=offset)
+    return None

@@ -1,0 +1,35 @@
+"""All that the checker itself says to a learner, as whole sentences or `format` templates."""
+
+# Headlines
+BLANK = "Not attempted yet. Replace the three dots, and run the cell again."
+RIGHT = "Right."
+RIGHT_ON_ALL = "Right, on all {count} inputs."
+WRONG = "Not yet."
+RAISED = "Your code raised an error."
+NOT_A_NUMBER = "The answer should be one number, such as 0.25, 1/4 or 2.5e-1."
+NOT_A_FUNCTION = "Pass the function itself, without brackets after its name."
+
+# The labels of a verdict's lines
+INPUT = "Input"
+GOT = "You got"
+WANTED = "It should be"
+DIFFERENCE = "First difference"
+CAUSE = "Likely cause"
+CLUE = "Clue"
+ERROR = "Error"
+LINE = "Line {number}"
+
+# What can be said of any answer
+NUDGE = "Go through your working one step at a time, and check what the question asks for."
+NEAR = "This is near. Check each term, keep more digits, and round only at the end."
+ARGUMENTS = "The function should take these arguments, in this order: {names}."
+NONE = "The function gave back None. Does every path through it end by returning the result?"
+COARSE = "The results are rounded too coarsely to be judged. Return them without rounding."
+SHAPE = "The shape is {got}, and should be {wanted}."
+PARTS = "The function should return {count} things, separated by commas."
+NOT_FINITE = "The result holds nan or inf. Look for 0/0, the log of 0, or the root of a negative."
+REORDERED = "These are the right numbers in another order."
+FACTOR = "On every input, your result is {factor:.4g} times the right one."
+OFFSET = "On every input, your result minus the right one is {offset:.4g}."
+PARTLY = "It is right on {passed} of the {count} inputs. What is different about this one?"
+AT = "At index {index} you got {got}, and it should be {wanted}."

@@ -1,0 +1,79 @@
+"""Run someone's function on one input, and keep what came of it."""
+
+import copy
+import inspect
+import linecache
+import traceback
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from . import messages
+from .verdict import BLANK, Verdict, show
+
+Case = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    result: Any = None
+    error: Exception | None = None
+
+    @property
+    def blank(self) -> bool:
+        parts = self.result if isinstance(self.result, tuple) else [self.result]
+        return isinstance(self.error, NotImplementedError) or any(part is ... for part in parts)
+
+
+def attempt(function: Callable[..., Any], case: Case) -> Trial:
+    """The function gets a copy of the input, and so may change it."""
+    try:
+        result = function(*copy.deepcopy(case))
+        return Trial(list(result) if isinstance(result, Iterator) else snapshot(result))
+    except Exception as error:
+        return Trial(error=error)
+
+
+def snapshot(result: Any) -> Any:
+    """A function may hand back the same list or array each time, refilled."""
+    return copy.copy(result) if hasattr(result, "__setitem__") else result
+
+
+def cannot_start(answer: Any, names: list[str], case: Case) -> Verdict | None:
+    """The verdict on an answer that is no function of these arguments."""
+    if answer is ... or answer is None:
+        return BLANK
+    if not callable(answer):
+        return Verdict("wrong", messages.NOT_A_FUNCTION)
+    try:
+        inspect.signature(answer).bind(*case)
+    except TypeError:
+        return Verdict("wrong", messages.ARGUMENTS.format(names=", ".join(names[: len(case)])))
+    except ValueError:  # some built-in functions have no signature
+        pass
+    return None
+
+
+def argument_names(function: Callable[..., Any], count: int) -> list[str]:
+    try:
+        listed = inspect.signature(function).parameters.values()
+    except ValueError:
+        return [f"x{i + 1}" for i in range(count)]
+    names = [p.name for p in listed if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    return names + [f"x{i + 1}" for i in range(len(names), count)]
+
+
+def describe(names: list[str], case: Case) -> dict[str, str]:
+    given = ", ".join(f"{name} = {show(value)}" for name, value in zip(names, case, strict=False))
+    return {messages.INPUT: given} if case else {}
+
+
+def locate(error: Exception) -> dict[str, str]:
+    """The error, and the last line of the learner's own code that led to it."""
+    frames = list(traceback.walk_tb(error.__traceback__))[1:]
+    details = {messages.ERROR: f"{type(error).__name__}: {error}"}
+    if frames:
+        frame, number = [(f, n) for f, n in frames if f.f_globals is frames[0][0].f_globals][-1]
+        if source := linecache.getline(frame.f_code.co_filename, number).strip():
+            details[messages.LINE.format(number=number)] = source
+    return details
