@@ -1,82 +1,124 @@
-"""The checker, tried on the notebooks' own blanks and solutions, and on wrong answers."""
+"""The course's exercises: blanks, solutions, listed mistakes, and answers written blind."""
 
 import re
-from fractions import Fraction
-from functools import cache
-from itertools import pairwise
+import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import norm
+from course_exercises import PRINTED
 
 import bayes_lab as bl
-from bayes_lab.exercises import causes, find
-from bayes_lab.exercises.checker import Function
-from harness.course import CHAPTERS, cells, run
+from bayes_lab import exercises
+from bayes_lab.exercises import Function, Number, causes, chapter03, messages
+
+LISTED = {n: e for c in exercises.chapters() for n, e in exercises.of_chapter(c).items()}
+NUMBERS = [number for number, exercise in LISTED.items() if isinstance(exercise, Number)]
+FUNCTIONS = [number for number, exercise in LISTED.items() if isinstance(exercise, Function)]
 
 
-@cache
-def exercises():
-    """{number: (chapter, the learner's variable, the blank, the solution)}"""
-    found = {}
-    for path in CHAPTERS:
-        listed = cells(path)
-        for cell, below in pairwise(listed):
-            if cell.cell_type == "code" and (
-                call := re.search(r'check\("(.+)", (\w+)\)', cell.source)
-            ):
-                hint, _, solution = below.source.partition("<summary>Solution</summary>")
-                assert "<summary>Hint</summary>" in hint
-                code = re.search(r"```python\n(.*?)```", solution, re.DOTALL)[1]
-                found[call[1]] = path, call[2], cell.source, code
-    return found
+@pytest.fixture
+def careless():
+    """Wrong answers divide 0 by 0, and average nothing. A notebook warns of that, and goes on."""
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        yield
 
 
-def verdict(number, code):
-    path, name, *_ = exercises()[number]
-    namespace = dict(run(path))
-    exec(code, namespace)
-    return bl.check(number, namespace[name])
+def test_the_notebooks_and_the_package_have_the_same_exercises():
+    assert list(PRINTED) == list(LISTED)
+    assert all(len(exercises.of_chapter(chapter)) >= 3 for chapter in exercises.chapters())
 
 
-def test_every_chapter_has_three_and_every_check_is_used():
-    for chapter in range(1, 13):
-        count = sum(number.startswith(f"{chapter}.") for number in exercises())
-        assert count >= 3
-        with pytest.raises(ValueError, match="no exercise"):
-            find(f"{chapter}.{count + 1}")
+@pytest.mark.parametrize("number", ["0.1", "2.0", "2.9", "2.10", "99.1", "two", None, 0.16, len])
+def test_no_such_exercise(number):
+    with pytest.raises(ValueError, match="no exercise"):
+        bl.check(number, 1)
 
 
-@pytest.mark.parametrize("number", exercises())
-def test_blank_solution_and_known_mistakes(number):
-    *_, blank, solution = exercises()[number]
-    assert verdict(number, blank).status == "not attempted"
-    assert verdict(number, solution).status == "right"
-    exercise = find(number)
+@pytest.mark.parametrize("number", PRINTED)
+def test_blank_and_solution(number):
+    exercise = PRINTED[number]
+    assert "<summary>Hint</summary>" in exercise.below
+    assert exercise.verdict(exercise.blank).status == "not attempted"
+    assert exercise.verdict(exercise.solution).status == "right"
+
+
+@pytest.mark.parametrize("number", NUMBERS)
+def test_a_mistake_on_paper_is_named_and_the_answer_kept_back(number):
+    exercise = LISTED[number]
     for cause, mistake in exercise.mistakes.items():
-        with np.errstate(all="ignore"):  # underflow is one of the mistakes
-            result = bl.check(number, mistake)
-        assert (result.status, result.details.get("Likely cause")) == ("wrong", cause)
-        assert {"You got", "It should be"} <= set(result.details)
-        assert isinstance(exercise, Function) == ("Input" in result.details)
+        verdict = bl.check(number, mistake)
+        assert verdict.status == "wrong"
+        assert verdict.details == {"You got": f"{mistake:.6g}", "Likely cause": cause}
+    assert set(bl.check(number, -12345).details) == {"You got", "Clue"}
 
 
+@pytest.mark.usefixtures("careless")
+@pytest.mark.parametrize("number", FUNCTIONS)
+def test_a_mistake_in_code_is_named(number):
+    for cause, ways in LISTED[number].mistakes.items():
+        for mistake in ways:
+            verdict = bl.check(number, mistake)
+            assert (verdict.status, verdict.details.get("Likely cause")) == ("wrong", cause)
+            assert {"Input", "You got", "It should be"} <= set(verdict.details)
+
+
+def rounding(function, places):
+    def rounded(*case):
+        result = function(*case)
+        if isinstance(result, tuple):
+            return tuple(np.round(part, places) for part in result)
+        return np.round(result, places)
+
+    return rounded
+
+
+@pytest.mark.usefixtures("careless")
+@pytest.mark.parametrize("places", [0, 1, 2, 3, 4, 8])
+@pytest.mark.parametrize("number", FUNCTIONS)
+def test_rounding_spoils_no_solution_and_hides_no_mistake(number, places):
+    solution = PRINTED[number].answer(PRINTED[number].solution)
+    assert places < 3 or bl.check(number, rounding(solution, places)).status == "right"
+    for cause, ways in LISTED[number].mistakes.items():
+        for mistake in ways:
+            verdict = bl.check(number, rounding(mistake, places))
+            assert verdict.status == "wrong"
+            assert verdict.details.get("Likely cause") not in set(LISTED[number].mistakes) - {cause}
+
+
+def blind_answers():
+    for path in sorted(Path(__file__).with_name("answers").glob("*.txt")):
+        for block in re.split(r"^=== ", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]:
+            heading, _, code = block.partition("\n")
+            yield pytest.param(*heading.partition(":")[0].split(), code, id=heading)
+
+
+@pytest.mark.usefixtures("careless")
+@pytest.mark.parametrize(("number", "status", "code"), list(blind_answers()))
+def test_answers_written_from_the_text_alone(number, status, code):
+    exec(code, namespace := {"np": np, "bl": bl})
+    verdict = bl.check(number, namespace[PRINTED[number].name])
+    assert verdict.status == status, verdict
+
+
+@pytest.mark.usefixtures("careless")
 @pytest.mark.parametrize(
     ("number", "right", "slip", "cause"),
     [
         ("1.2", "2.5, 1.2", "2.5, 1.44", causes.VARIANCE_FOR_SD),
+        ("1.2", "< prior", "> prior", causes.SWAPPED_PRIORS),
         ("2.2", " * priors", "", causes.NO_PRIOR),
         ("2.2", " / joint.sum(axis=1, keepdims=True)", "", causes.NOT_NORMALISED),
+        ("2.2", "axis=1, keepdims=True", "", causes.WHOLE_TABLE),
+        ("2.2", ", keepdims=True", "", causes.NO_KEEPDIMS),
         ("2.2", "means, sds) *", "means, sds**2) *", causes.VARIANCE_FOR_SD),
-        (
-            "2.3",
-            "norm.logpdf(x[:, None], means, sds)",
-            "np.log(norm.pdf(x[:, None], means, sds))",
-            causes.UNDERFLOW,
-        ),
+        ("2.2", "return ", "", messages.NONE),
+        ("2.3", ", axis=1, keepdims=True", "", causes.WHOLE_TABLE),
+        ("3.1", " / (8 * 0.5)", "", chapter03.COUNT),
+        ("3.1", "(8 * 0.5)", "8 * 0.5", causes.TIMES_H),
+        ("3.2", "axis=1) / h", "axis=1) * h", causes.TIMES_H),
         ("3.2", "axis=1) / h", "axis=1)", causes.NO_H),
-        ("3.3", "axis=1) / h", "axis=1)", causes.NO_H),
         ("3.3", "np.mean", "np.sum", causes.NO_N),
         ("6.2", " + np.log(prior)", "", causes.NO_PRIOR),
         ("7.2", "loss.T", "loss", causes.TRANSPOSED),
@@ -84,32 +126,18 @@ def test_blank_solution_and_known_mistakes(number):
     ],
 )
 def test_a_slip_in_the_solution_is_named(number, right, slip, cause):
-    solution = exercises()[number][-1]
-    assert right in solution
-    with np.errstate(all="ignore"):
-        assert verdict(number, solution.replace(right, slip)).details["Likely cause"] == cause
-
-
-def in_place(x, means, sds, priors):
-    priors *= 5
-    rows = [norm.pdf(point, means, sds) * priors for point in x]
-    return pd.DataFrame([row / row.sum() for row in rows])
+    exercise = PRINTED[number]
+    assert right in exercise.solution
+    assert exercise.verdict(exercise.solution.replace(right, slip)).details["Likely cause"] == cause
 
 
 @pytest.mark.parametrize(
     ("number", "answer"),
     [
-        *(
-            ("2.1", answer)
-            for answer in [0.16, 0.155, 15.5, "16%", Fraction(18, 116), np.array([0.155])]
-        ),
-        ("1.2", lambda n, p, seed: list(find("1.2").right(n, p, seed))),
-        ("2.2", in_place),
-        ("2.4", lambda *case: find("2.4").right(*case)[::-1].tolist()),
-        ("3.3", lambda x, s, h: [[norm.pdf(point, s, h).mean()] for point in x]),
-        ("6.2", lambda x, m, cov, p: bl.Gaussian(m, cov=cov).logpdf(x) + np.log(p)),
-        ("6.3", lambda *case: (-2 * find("6.3").right(*case)[0], find("6.3").right(*case)[1])),
-        ("8.3", lambda miss: round(find("8.3").right(miss), 2)),
+        *(("2.1", answer) for answer in [0.16, 0.155, 15.5, 16, "16%", "9/58"]),
+        ("2.4", lambda *case: set(LISTED["2.4"].right(*case))),
+        ("4.2", lambda d, t: {k: np.mean(d[t == k] != k) for k in dict.fromkeys(t)}),
+        ("6.2", lambda x, m, cov, p: (bl.Gaussian(m, cov=cov).logpdf(x) + np.log(p)).round(3)),
         ("9.2", lambda s: [s.mean(0).tolist(), pd.DataFrame(s).cov(ddof=0)]),
     ],
 )
@@ -117,28 +145,18 @@ def test_other_right_answers(number, answer):
     assert bl.check(number, answer).status == "right"
 
 
-def test_an_exception_is_reported_with_the_learners_line():
-    def posterior(x, means, sds, priors):
-        return norm.pdf(x, means, sds)
-
-    result = bl.check("2.2", posterior)
-    line = f"Line {posterior.__code__.co_firstlineno + 1}"
-    assert result.details[line].startswith("return norm.pdf(x, means, sds)")
-    assert result.details["Error"].startswith("ValueError")
+def test_any_seed_of_a_right_sampler_passes():
+    solution = PRINTED["1.2"].answer(PRINTED["1.2"].solution)
+    for offset in range(0, 300, 10):
+        verdict = bl.check("1.2", lambda n, p, seed, k=offset: solution(n, p, seed + k))
+        assert verdict.status == "right"
 
 
-def test_other_blanks_and_oddities():
-    def idle(x, samples, h):
-        pass
-
-    def forgetful(x, samples, h):
-        np.mean(samples)
-
-    assert bl.check("3.2", idle).status == "not attempted"
-    assert "return" in bl.check("3.2", forgetful).details["Likely cause"]
-    assert "shape" in bl.check("3.2", lambda x, s, h: x[:, None] - s).details["Likely cause"]
-    for number in ("2.1", "1.2", "3.2", "6.3", "9.2"):
-        for odd in ("<b>", [1, [2]], lambda *case: "<b>", lambda *case: 7, lambda: 0):
-            result = bl.check(number, odd)
-            assert result.status == "wrong"
-            assert "&lt;b&gt;" in result._repr_html_() or "<b>" not in repr(result)
+@pytest.mark.parametrize("number", LISTED)
+def test_nonsense_gets_a_verdict(number):
+    results = ["<b>", [1, [2]], {"a": None}, {1, "a"}, (), (1, "a"), 7, 1j, np.nan, object(), len]
+    results += [pd.DataFrame({"a": ["<b>", None]}), np.zeros((2, 0)), np.array([[None]]), 10**400]
+    for odd in [*results, *(lambda *case, r=r: r for r in results), lambda: 0]:
+        verdict = bl.check(number, odd)
+        assert verdict.status == "wrong"
+        assert "&lt;b&gt;" in verdict._repr_html_() or "<b>" not in repr(verdict)

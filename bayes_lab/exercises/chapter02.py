@@ -78,8 +78,9 @@ EXERCISES = [
         {
             causes.NO_PRIOR: 0.9,
             causes.ODDS: 9 * 0.02 / 0.98,
-            "This is the odds, or 9 times the prior. Neither is yet a probability.": 9 * 0.02,
-            "The prior odds are 2 to 98, not 2 to 100.": 0.18 / 1.18,
+            "This is the odds, or 9 times the prior. Neither is the posterior probability.": 9
+            * 0.02,
+            "A little low. Start from odds of 2 to 98, and round only at the end.": 0.18 / 1.18,
             "This is the prior. The result should change it.": 0.02,
             causes.OTHER_CLASS: 0.98 / (9 * 0.02 + 0.98),
         },

@@ -35,13 +35,15 @@ def less_own_bump(samples: ndarray, h: float, height: float) -> float:
 
 FEW = np.array([0.1, 0.4, 0.5, 1.3, 2.2])
 MORE = np.random.default_rng(3).normal(170, 8, 12).round(1)
-# No sample lies on the rim of a box, where floating point would decide whether it is inside.
 CASES = [
     (np.array([0.31, 1.21, 3.01]), FEW, 0.5),
     (np.array([171.03, 160.03]), MORE, 7.0),
     (FEW + 0.03, FEW, 2.0),
     (np.linspace(-1, 3, 41) + 0.013, np.array([2.2, 0.4, -0.5, 0.4, 1.3, 0.9]), 0.8),
 ]
+# Halves and quarters are exact in binary, so rounding cannot move a sample across the edge.
+ON_THE_RIM = np.array([1.0, 2.0]), np.array([0.75, 1.0, 1.25, 2.25, 3.0]), 0.5
+WHOLE_NUMBERS = np.arange(3), FEW, 1.5
 
 EXERCISES = [
     Number(
@@ -57,8 +59,17 @@ EXERCISES = [
     ),
     Function(
         box_estimate,
-        CASES,
+        [*CASES, ON_THE_RIM, WHOLE_NUMBERS],
         {
+            "A sample on the very edge of the box counts as inside it.": [
+                lambda x, s, h, shift=shift: (
+                    np.mean(np.abs(x[:, None] - s + shift) < h / 2, axis=1) / h
+                )
+                for shift in (0, 1e-9, -1e-9)
+            ],
+            "x holds integers here, and so does an array made like it. Use np.zeros(len(x)).": (
+                lambda x, s, h: box_estimate(x, s, h).astype(x.dtype)
+            ),
             COUNT: lambda x, s, h: len(s) * h * box_estimate(x, s, h),
             causes.NO_H: lambda x, s, h: h * box_estimate(x, s, h),
             causes.NO_N: lambda x, s, h: len(s) * box_estimate(x, s, h),

@@ -59,7 +59,7 @@ EXERCISES = [
                 lambda d, t: class_errors(t, d),
                 lambda d, t: errors_of(np.unique(t), t, d),
             ],
-            "A class that is never decided is left out. Take the classes from truth.": lambda d, t: (
+            "A class that is never decided is lost. Take the classes from truth.": lambda d, t: (
                 errors_of(np.unique(d), d, t)
             ),
             "The classes come in the order in which they first appear. Sort them.": lambda d, t: (

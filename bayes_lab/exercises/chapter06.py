@@ -93,6 +93,7 @@ EXERCISES = [
         [
             (np.array([0.0, 0]), np.array([2.5, 1]), COV, 0.7),
             (np.array([1.0, 2, 3]), np.array([0.0, -1, 1]), COV3, 0.1),
+            (np.array([1.0, 0.5]), np.array([0.2, 1]), COV, 0.95),  # x₀ lies beyond a mean
         ],
         {
             causes.NO_PRIOR: lambda m1, m2, cov, p: linear_boundary(m1, m2, cov, 0.5),
@@ -103,7 +104,7 @@ EXERCISES = [
             "This is case 1, which ignores the covariance.": lambda m1, m2, cov, p: linear_boundary(
                 m1, m2, np.eye(len(cov)), p
             ),
-            "The shift of x₀ divides by the squared Mahalanobis distance, not the ordinary one.": lambda m1, m2, cov, p: (
+            "The shift of x₀ needs the Mahalanobis distance.": lambda m1, m2, cov, p: (
                 linear_boundary(m1, m2, cov, p)[0],
                 linear_boundary(m1, m2, np.eye(len(cov)), p)[1],
             ),

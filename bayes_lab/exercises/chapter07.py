@@ -30,7 +30,7 @@ EXERCISES = [
             "This is a threshold on the probability of being healthy.": 19 / 21,
             "Treating an ill person costs 1, so a miss costs only 19 more.": 2 / 22,
             causes.ODDS: 2 / 19,
-            "This is 2/20, the ratio of two costs. Compare the two actions' risks.": 2 / 20,
+            "This is 2/20, the ratio of two costs, or else it has too few decimals.": 2 / 20,
             "A half is the threshold only when the two mistakes cost the same.": 0.5,
         },
         probability=True,
@@ -73,5 +73,6 @@ EXERCISES = [
             ),
             "Return low first, and then high.": lambda *case: referral_band(*case)[::-1],
         },
+        within=0.001,  # room for a search along a grid
     ),
 ]

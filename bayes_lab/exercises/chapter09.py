@@ -30,7 +30,8 @@ EXERCISES = [
             "The prior is forgotten: this is the sample's own frequency.": 3 / 10,
             "This is the peak of the posterior. The question asks for its mean.": 4 / 28,
             "This is the prior alone. Add the counts to it.": 2 / 20,
-            "This is the odds, or the plain average of the prior and the sample.": 5 / 25,
+            "This is the odds, a plain average of prior and sample, or too coarsely rounded.": 5
+            / 25,
             "This is the rule of succession, for a flat prior. Here it is Beta(2, 18).": 4 / 12,
             "Of the 10 visitors, only 7 add to the healthy count.": 5 / 33,
             causes.OTHER_CLASS: 25 / 30,
@@ -89,7 +90,7 @@ EXERCISES = [
                 belief(s, sd, *prior)[0],
                 belief(s, sd, *prior)[1] + sd,
             ),
-            "Each patient starts again from the first prior. Carry the posterior forward.": lambda s, *rest: (
+            "Only the last patient counts. Carry the posterior forward.": lambda s, *rest: (
                 predictive(s[-1:], *rest)
             ),
             causes.SD_FOR_VARIANCE: lambda s, sd, mean0, sd0: predictive(

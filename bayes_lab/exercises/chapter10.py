@@ -93,7 +93,7 @@ EXERCISES = [
             (np.array([1.0, 0, 2]), np.array([0.5, 1, 1]), np.diag([1.0, 4, 0.5]) + 0.3, 0.2),
         ],
         {
-            "This is the error for equal priors. Unequal ones move the threshold.": lambda m1, m2, cov, p: (
+            "This is for equal priors. Others move the threshold.": lambda m1, m2, cov, p: (
                 bayes_error(m1, m2, cov, 0.5)
             ),
             "The threshold should move towards the rarer class.": lambda m1, m2, cov, p: error_at(

@@ -67,6 +67,7 @@ EXERCISES = [
             "All three bugs are still there.": lambda x, m, v, p, loss: decide(
                 x, m, v**2, p**0, loss.T
             ),
+            "The prior is counted twice.": lambda x, m, v, p, loss: decide(x, m, v, p**2, loss),
             causes.LARGEST_RISK: lambda x, m, v, p, loss: decide(x, m, v, p, -loss),
             causes.NO_LOSS: lambda x, m, v, p, loss: decide(x, m, v, p, 1 - np.eye(len(p))),
             causes.POSITIONS: lambda *case: decide(*case) - 1,

@@ -19,19 +19,19 @@ COVARIANCES = {
     "diagonal, of everyone": lambda own, x, y: np.diag(x.var(axis=0)),
     "full": lambda own, x, y: np.cov(own.T, ddof=0),
     "shared": lambda own, x, y: pooled(x, y),
+    "shared, unbiased": lambda own, x, y: pooled(x, y, ddof=1),
 }
 
 
-def classify(x: ndarray, y: ndarray, new: ndarray, covariance: str, weigh: Any = np.log) -> ndarray:
+def classify(x: ndarray, y: ndarray, new: ndarray, model: str, weigh: Any = np.log) -> ndarray:
     """The label with the largest ln p(x|ω) + weigh(P(ω))."""
-    labels, scores = np.unique(y), []
+    labels, counts = np.unique(y, return_counts=True)
+    scores = []
     for own in (x[y == label] for label in labels):
-        cov = COVARIANCES[covariance](own, x, y)
-        factored = Covariance.from_cholesky(np.linalg.cholesky(cov))  # the units differ widely
-        scores.append(
-            multivariate_normal.logpdf(new, own.mean(axis=0), factored) + weigh(len(own) / len(x))
-        )
-    return labels[np.argmax(scores, axis=0)]
+        # Given a matrix, SciPy would take features of very different sizes for a singular one.
+        cov = Covariance.from_cholesky(np.linalg.cholesky(COVARIANCES[model](own, x, y)))
+        scores.append(multivariate_normal.logpdf(new, own.mean(axis=0), cov))
+    return labels[np.argmax(np.transpose(scores) + weigh(counts / len(y)), axis=1)]
 
 
 def naive_bayes(x: ndarray, y: ndarray, new: ndarray) -> ndarray:
@@ -39,10 +39,10 @@ def naive_bayes(x: ndarray, y: ndarray, new: ndarray) -> ndarray:
 
 
 def fold_errors(
-    x: ndarray, y: ndarray, fold: ndarray, covariance: str = "shared", weigh: Any = np.log
+    x: ndarray, y: ndarray, fold: ndarray, model: str = "shared", weigh: Any = np.log
 ) -> list[ndarray]:
     masks = [fold == k for k in np.unique(fold)]
-    return [classify(x[~held], y[~held], x[held], covariance, weigh) != y[held] for held in masks]
+    return [classify(x[~held], y[~held], x[held], model, weigh) != y[held] for held in masks]
 
 
 def cv_error(x: ndarray, y: ndarray, fold: ndarray, *model: Any) -> float:
@@ -74,17 +74,17 @@ EXERCISES = [
             (X[SHUFFLED[:30], 4:6], Y[SHUFFLED[:30]], X[:, 4:6]),
         ],
         {
-            causes.NO_PRIOR: lambda *case: classify(*case, "diagonal", np.zeros_like),
-            causes.NO_LOG_PRIOR: lambda *case: classify(*case, "diagonal", float),
-            causes.VARIANCE_FOR_SD: lambda *case: classify(*case, "diagonal, squared"),
-            "This uses the correlations, which naive Bayes ignores.": lambda *case: classify(
-                *case, "full"
+            causes.NO_PRIOR: lambda x, y, new: classify(x, y, new, "diagonal", np.zeros_like),
+            causes.NO_LOG_PRIOR: lambda x, y, new: classify(x, y, new, "diagonal", np.array),
+            causes.VARIANCE_FOR_SD: lambda x, y, new: classify(x, y, new, "diagonal, squared"),
+            "This uses the correlations, which naive Bayes ignores.": lambda x, y, new: classify(
+                x, y, new, "full"
             ),
-            "Use the maximum-likelihood sd, with divisor n.": lambda *case: classify(
-                *case, "diagonal, n − 1"
+            "Use the maximum-likelihood sd, with divisor n.": lambda x, y, new: classify(
+                x, y, new, "diagonal, n − 1"
             ),
-            "Each class needs its own standard deviations.": lambda *case: classify(
-                *case, "diagonal, of everyone"
+            "Each class needs its own standard deviations.": lambda x, y, new: classify(
+                x, y, new, "diagonal, of everyone"
             ),
             causes.POSITIONS: lambda *case: naive_bayes(*case) - 1,
         },
@@ -95,7 +95,7 @@ EXERCISES = [
             (X[:, 1:4], Y, ROWS % 7 % 4),
             (X[:, 4:6], Y, ROWS % 2),
             (X[SHUFFLED[:70]][:, [2, 7]], Y[SHUFFLED[:70]], np.repeat([2, 0, 1], [10, 35, 25])),
-            (X[SHUFFLED[60:]][:, [3, 8]], Y[SHUFFLED[60:]], ROWS[60:] % 9 % 6),
+            (X[SHUFFLED[60:]][:, [3, 8]], Y[SHUFFLED[60:]], ROWS[60:] % 9 % 6 + 1),
         ],
         {
             "The model has seen the rows that it is tested on.": lambda x, y, fold: np.mean(
@@ -109,11 +109,21 @@ EXERCISES = [
                 lambda *case: cv_error(*case, "diagonal"),
             ],
             causes.NO_PRIOR: lambda *case: cv_error(*case, "shared", np.zeros_like),
+            "The fold numbers need not start at 0. Take them from np.unique(fold).": (
+                lambda x, y, fold: (
+                    sum(map(np.sum, fold_errors(x, y, fold)[: -fold.min() or None])) / len(y)
+                )
+            ),
             "Only the last fold counts here.": lambda *case: fold_errors(*case)[-1].mean(),
             "This is a count. Divide by the number of rows.": lambda x, y, fold: (
                 len(y) * cv_error(x, y, fold)
             ),
             causes.ACCURACY: lambda *case: 1 - cv_error(*case),
         },
+        also_right=[
+            lambda *case: cv_error(*case, "shared, unbiased"),  # the other usual divisor
+            # The priors are taken as known, and so are counted once, from all the rows.
+            lambda x, y, fold: cv_error(x, y, fold, "shared", lambda _: np.log(np.bincount(y)[1:])),
+        ],
     ),
 ]

@@ -1,6 +1,6 @@
 """Whether two results are the same, whatever holds them."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Sequence, Set, ValuesView
 from numbers import Integral, Number
 from typing import Any
 
@@ -31,7 +31,8 @@ def same(result: Any, expected: Any, within: float = 0) -> bool:
         return got is not None and close(got.squeeze(), wanted.squeeze(), within)
     ours, theirs = parts(expected), parts(result)
     if ours is None and theirs is None:
-        return bool(result == expected)
+        equal = result == expected  # pandas' NA gives neither true nor false
+        return isinstance(equal, bool | np.bool_) and bool(equal)
     ours, theirs = [expected] if ours is None else ours, [result] if theirs is None else theirs
     return len(ours) == len(theirs) and all(
         same(a, b, within) for a, b in zip(theirs, ours, strict=True)
@@ -57,9 +58,10 @@ def as_numbers(value: Any) -> np.ndarray | None:
     except ValueError:  # ragged
         return None
     if array.dtype == object and all(isinstance(item, Number) for item in array.flat):
-        return np.array(
-            [item if isinstance(item, complex) else float(item) for item in array.flat]
-        ).reshape(array.shape)
+        # Fractions and Decimals. An integer too long for 64 bits is left to be compared by ==.
+        long = any(isinstance(item, int) and item.bit_length() > 63 for item in array.flat)
+        kind = complex if any(isinstance(item, complex) for item in array.flat) else float
+        return None if long else array.astype(kind)
     return array if array.dtype.kind in "biufc" else None
 
 
@@ -82,7 +84,7 @@ def parts(value: Any) -> list[Any] | None:
     """The items of an ordered container, or None if `value` is a single thing."""
     if hasattr(value, "__array__"):
         return np.asarray(value).tolist() if np.ndim(value) else None
-    ordered = isinstance(value, Iterable) and not isinstance(value, str | bytes | Set)
+    ordered = isinstance(value, Sequence | ValuesView) and not isinstance(value, str | bytes)
     return list(value) if ordered else None
 
 

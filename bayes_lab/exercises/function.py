@@ -40,13 +40,15 @@ class Function:
         self,
         right: Code,
         cases: Iterable[Any],
-        mistakes: Mapping[str, Code | Sequence[Code]] | None = None,
+        mistakes: Mapping[str, Any] | None = None,
         *,
-        also_right: Sequence[Code] = (),
+        also_right: Sequence[Any] = (),
         essence: Code | None = None,
         within: float | None = None,
     ) -> None:
-        self.right, self.also_right, self.essence = right, also_right, essence
+        if not isinstance(also_right, Sequence):
+            raise ValueError("also_right should be a list of functions.")
+        self.right, self.essence = right, essence
         self.cases = listed_cases(cases)
         self.mistakes = {
             cause: list(ways) if isinstance(ways, list | tuple) else [ways]
@@ -179,6 +181,8 @@ class Function:
                     f"The right function fails on the case {show(case)}, with {trial.error!r}. "
                     "Each case should be a tuple of its arguments."
                 ) from trial.error
+            if self.essence and (error := attempt(self.essence, (trial.result, *case)).error):
+                raise ValueError(f"essence(result, *case) fails, with {error!r}.") from error
         if all(trial.result is None or trial.blank for trial in trials):
             raise ValueError("The right function returns nothing. It should return its result.")
         return trials

@@ -51,6 +51,8 @@ class Number:
             raise ValueError(f"within cannot be negative, but it is {within}.")
         self.within = 0 if within is None and isinstance(right, Integral) else within
         self.probability = probability
+        if probability and not 0 <= self.right <= 1:
+            raise ValueError(f"A probability lies between 0 and 1, but this one is {right}.")
         self._require_distinct()
 
     def __repr__(self) -> str:
@@ -88,10 +90,11 @@ class Number:
             yield *around(number, self._room(number, verdicts)), verdict
         if self.within is None:
             # Only the rounded number itself: for 0.155 this lets in 0.16, and not 0.158.
-            rounded = {n: float(f"{n:.2g}") for n in verdicts if abs(n) < 1}
-            for number, short in rounded.items():
-                if list(rounded.values()).count(short) == 1:
-                    yield *around(short, 0), verdicts[number]
+            for number, verdict in verdicts.items():
+                others = [roundings(n) for n in self.mistakes.values() if n != number]
+                shared = set().union(*others) if number != self.right else set()
+                for short in sorted(roundings(number) - shared):
+                    yield *around(short, 0), verdict
         if self.within != 0:
             yield (
                 *around(self.right, NEARBY * abs(self.right)),
@@ -99,11 +102,12 @@ class Number:
             )
 
     def _room(self, number: float, known: Mapping[float, Verdict]) -> float:
-        if number == self.right and self.within is not None:
+        """How far from `number` its verdict reaches."""
+        if number == self.right and self.within:
             return self.within
-        room = max(self.within or 0, ROOM * abs(number)) if self.within != 0 else 0
+        room = ROOM * abs(number) if self.within is None else self.within
         halfway = (abs(number - other) / 2 for other in known if other != number)
-        return min([room if number else NOISE, *halfway])
+        return min([room if number else max(room, NOISE), *halfway])
 
     def _require_distinct(self) -> None:
         low, high = around(self.right, self.within or 0)
@@ -117,6 +121,11 @@ class Number:
 def around(number: float, room: float) -> tuple[float, float]:
     room += min(NOISE * abs(number), 1e-3 + 4 * math.ulp(number))  # a count is never off by one
     return number - room, number + room
+
+
+def roundings(number: float) -> set[float]:
+    """A number below 1 to two significant figures. A tie, such as 0.125, may go either way."""
+    return {float(f"{end:.2g}") for end in around(number, 0)} if abs(number) < 1 else set()
 
 
 def read(answer: Any) -> float | None:

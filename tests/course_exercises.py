@@ -1,0 +1,51 @@
+"""Each exercise as its notebook gives it: the blank, and the folded solution."""
+
+import ast
+import re
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import bayes_lab as bl
+from harness.course import CHAPTERS, cells
+
+
+class Printed(NamedTuple):
+    number: str
+    name: str  # the learner's variable
+    imports: str  # the chapter's first code cell
+    blank: str
+    below: str  # the folded hint and solution
+
+    @property
+    def solution(self):
+        """Its first block of Python, less any line that only displays a value."""
+        folded = self.below.partition("<summary>Solution</summary>")[2]
+        tree = ast.parse(re.search(r"```python\n(.*?)```", folded, re.DOTALL)[1])
+        return "\n".join(ast.unparse(s) for s in tree.body if not isinstance(s, ast.Expr))
+
+    def answer(self, code):
+        namespace = dict(names_from(f"{self.imports}\n{self.blank}"))
+        exec(code, namespace)
+        return namespace[self.name]
+
+    def verdict(self, code):
+        return bl.check(self.number, self.answer(code))
+
+
+@cache
+def names_from(code):
+    exec(code, namespace := {})
+    return namespace
+
+
+def printed():
+    for path in CHAPTERS:
+        imports = cells(path, "code")[0].source
+        for cell, below in pairwise(cells(path)):
+            call = re.search(r'check\("([\d.]+)", (\w+)\)', cell.source)
+            if call and cell.cell_type == "code":
+                yield Printed(call[1], call[2], imports, cell.source, below.source)
+
+
+PRINTED = {exercise.number: exercise for exercise in printed()}
