@@ -42,7 +42,7 @@ RULE = bl.BayesRule(WORLD)
         (lambda: WORLD.sample(-1), "whole number"),
         (lambda: bl.BayesRule(WORLD, [0, 1]), r"loss\[action\]\[truth\]"),
         (lambda: bl.BayesRule(WORLD, np.ones((3, 2))), "actions="),
-        (lambda: bl.BayesRule(WORLD, np.ones((3, 2)), ["refer", 1, 2]), "start with the classes"),
+        (lambda: bl.BayesRule(WORLD, np.ones((3, 2)), ["refer", 1, "b"]), "which row"),
         (lambda: bl.BayesRule(bl.World([PLANE] * 2, [0.5, 0.5])).boundaries(), "curve"),
         (lambda: bl.evaluate(WORLD, RULE), "a rule and then a world"),
         (lambda: bl.evaluate(RULE, bl.World([G, G], [0.5, 0.5], [0, 1])), "same labels"),

@@ -9,7 +9,7 @@ import pytest
 
 from harness.course import ROOT
 
-LAYERS = ["launcher", "server", "exercises", "labs", "plot", "data", "core", "display"]
+LAYERS = ["launcher", "server", "exercises", "labs", "plot", "data", "core", "_inputs", "display"]
 SOURCES = sorted(set((ROOT / "bayes_lab").rglob("*.py")) - {ROOT / "bayes_lab/__init__.py"})
 
 

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import stats
 from scipy.special import ndtr
 
+from .._inputs.arrays import Floats, flat_if_single
 from .densities import Density, Gaussian, brief, either_side
-from .inputs import Floats, flat_if_single
 
 TAILS = ndtr(np.linspace(-7, 0, 57))  # probabilities at the spacing of a Gaussian's landmarks
 

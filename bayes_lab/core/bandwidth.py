@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from .inputs import Floats, Seed, as_samples, blocks
+from .._inputs.arrays import Floats, Seed, as_samples, blocks
 
 CACHE = 2**16  # how many numbers to work on at once
 LOWEST_EXPONENT = -700.0  # exp is slow where it underflows, and so small a term adds nothing

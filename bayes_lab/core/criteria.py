@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import brentq
 
+from .._inputs.arrays import as_number
 from .evaluation import Report, evaluate
-from .inputs import as_number, as_numbers
 from .integration import ACCURACY
-from .rules import BayesRule
+from .rules import BayesRule, Loss
 from .world import World
 
 FLAT = "The likelihood ratio is flat over a whole region, which a threshold takes or leaves whole."
@@ -29,10 +28,10 @@ def neyman_pearson(world: World, false_alarm: float) -> BayesRule:
     return report.rule
 
 
-def minimax(world: World, loss: ArrayLike | None = None) -> BayesRule:
+def minimax(world: World, loss: Loss | None = None) -> BayesRule:
     """The rule whose worst risk over all priors is least. Its priors are the least favourable."""
 
-    if loss is not None and as_numbers(loss, "loss").shape != (2, 2):
+    if loss is not None and len(BayesRule(world, loss).actions) != 2:
         raise ValueError("minimax is for two classes and two actions, so loss must be 2×2.")
 
     def slope(report: Report) -> float:  # of the risk against P(ω₁): R(ω₁) − R(ω₂)
@@ -49,9 +48,7 @@ def minimax(world: World, loss: ArrayLike | None = None) -> BayesRule:
     return report.rule
 
 
-def balance(
-    world: World, loss: ArrayLike | None, gap: Callable[[Report], float]
-) -> tuple[Report, bool]:
+def balance(world: World, loss: Loss | None, gap: Callable[[Report], float]) -> tuple[Report, bool]:
     """Find the prior odds at which `gap`, which falls as P(ω₁) rises, is nearest to 0.
 
     Also says whether `gap` changed sign at all.

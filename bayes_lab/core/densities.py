@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from .inputs import (
+from .._inputs.arrays import (
     Floats,
     Immutable,
     Seed,

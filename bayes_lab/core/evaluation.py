@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._inputs.arrays import Floats, Immutable, Integers, as_points, as_samples
+from .._inputs.labels import check_rows_agree, classes_of
+from .._inputs.tables import accepts_table
 from ..display import Grid, Tabular
-from .inputs import Floats, Immutable, Integers, as_points, as_samples, classes_of
 from .integration import ACCURACY, action_rates
 from .rules import BayesRule
 from .world import World
@@ -59,6 +61,10 @@ class CountedReport(Report):
         sizes = self.counts.sum(axis=0)
         known = np.where(sizes > 0, sizes, np.nan)
         super().__init__(rule, self.counts / known, sizes / len(truth))
+        priors = rule.belief.priors
+        joint = np.where(priors > 0, self.rates * priors, 0)  # as if the rule's priors were true
+        self.error_at_priors = float(mistakes(joint).sum())
+        self.risk_at_priors = float((rule.loss * joint).sum())
         self.error_interval = wilson(self.error, len(truth))
         self.class_intervals = wilson(self.class_errors, known)
 
@@ -70,6 +76,17 @@ class CountedReport(Report):
         below = [("error in class", *errors), ("95% interval", *map(span, self.class_intervals))]
         cases = f"on {self.counts.sum():,} cases (95% interval {span(self.error_interval)})"
         yield self._grid(f"Error {self.error:.2%} {cases}", self.counts.tolist(), below)
+        shares, priors = self.confusion.sum(axis=0), self.rule.belief.priors
+        if not np.allclose(shares, priors, rtol=0.01) and not np.isnan(self.error_at_priors):
+            header = ("weighted by", *self.rule.belief.names, "error", "risk")
+            rows = [
+                (name, *(f"{w:.3g}" for w in weights), f"{error:.2%}", f"{risk:.4f}")
+                for name, weights, error, risk in [
+                    ("these cases' shares", shares, self.error, self.risk),
+                    ("the rule's priors", priors, self.error_at_priors, self.risk_at_priors),
+                ]
+            ]
+            yield Grid("The totals depend on how common each class is", [header, *rows])
 
 
 def evaluate(rule: BayesRule, truth: World) -> Report:
@@ -101,12 +118,14 @@ def evaluate(rule: BayesRule, truth: World) -> Report:
     return Report(rule, rates, priors)
 
 
+@accepts_table
 def count_errors(rule: BayesRule, x: ArrayLike, y: ArrayLike) -> CountedReport:
     """Count the rule's errors on points `x` whose true labels are `y`."""
     if not isinstance(rule, BayesRule):
         raise ValueError("count_errors takes a rule: count_errors(BayesRule(belief), x, y).")
-    points = as_samples(as_points(x, rule.belief.dim), "x")
-    _, truth = classes_of(y, len(points), rule.belief.labels)
+    check_rows_agree(x, y)
+    points = as_samples(as_points(x, rule.belief.dim, rule.belief.features), "x")
+    _, truth = classes_of(points, y, rule.belief.labels)
     return CountedReport(rule, rule.rows(points), truth)
 
 

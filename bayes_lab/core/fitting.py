@@ -6,13 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._inputs.arrays import Floats, as_number, flat_if_single
+from .._inputs.labels import by_class
+from .._inputs.names import Label, features_of, options_by_feature
+from .._inputs.tables import accepts_table
 from .densities import Gaussian, scatter
-from .inputs import Floats, Label, as_number, as_samples, classes_of, flat_if_single
 from .world import Priors, World
 
 COVARIANCES = ("full", "diagonal", "shared", "spherical")
 
 
+@accepts_table
 def fit(
     x: ArrayLike,
     y: ArrayLike,
@@ -26,15 +30,17 @@ def fit(
     Labels are sorted unless `labels` gives their order. Priors default to the class frequencies.
     """
     groups = by_class(x, y, labels)
+    options = options_by_feature(options, features_of(x))
     densities = []
     for label, points in groups.items():
         try:
             densities.append(estimator(flat_if_single(points), **options))
         except ValueError as error:
             raise ValueError(f"Class {label!r}: {error}") from error
-    return world_of(groups, densities, priors)
+    return world_of(groups, densities, priors, x)
 
 
+@accepts_table
 def fit_gaussians(
     x: ArrayLike,
     y: ArrayLike,
@@ -69,7 +75,7 @@ def fit_gaussians(
             densities.append(Gaussian(points.mean(axis=0), cov=cov))
         except ValueError:
             raise ValueError(why_singular(None if pooled else label, points, cov)) from None
-    return world_of(groups, densities, priors)
+    return world_of(groups, densities, priors, x)
 
 
 def constrain(cov: Floats, covariance: str, shrinkage: float) -> Floats:
@@ -95,17 +101,10 @@ def why_singular(label: Label | None, points: Floats, cov: Floats) -> str:
     return f"{whose} is singular: {cause}."
 
 
-def by_class(x: ArrayLike, y: ArrayLike, labels: Sequence[Label] | None) -> dict[Label, Floats]:
-    points = as_samples(x, "x")
-    labels, index = classes_of(y, len(points), labels)
-    if len(labels) < 2:
-        raise ValueError(f"y holds only the class {labels[0]!r}. At least two are needed.")
-    groups = {label: points[index == i] for i, label in enumerate(labels)}
-    if empty := [label for label, group in groups.items() if len(group) == 0]:
-        raise ValueError(f"Class {empty[0]!r} has no samples in y.")
-    return groups
-
-
-def world_of(groups: dict[Label, Floats], densities: list[Any], priors: Priors | None) -> World:
+def world_of(
+    groups: dict[Label, Floats], densities: list[Any], priors: Priors | None, x: ArrayLike
+) -> World:
     sizes = np.array([len(points) for points in groups.values()])
-    return World(densities, sizes / sizes.sum() if priors is None else priors, list(groups))
+    return World(
+        densities, sizes / sizes.sum() if priors is None else priors, list(groups), features_of(x)
+    )

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._inputs.arrays import Floats, Integers, as_samples
 from .densities import Density, either_side
-from .inputs import Floats, Integers, as_samples
 
 MOST_BINS = 10_000_000
 

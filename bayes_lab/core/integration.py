@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from .._inputs.arrays import Floats, blocks
 from .densities import Density, all_landmarks
-from .inputs import Floats, blocks
 from .rules import THE_LINE, BayesRule
 from .thresholds import Crossings, find_crossings
 

@@ -6,9 +6,9 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from scipy.special import ndtr
 
+from .._inputs.arrays import Floats, Integers, as_samples, as_widths, blocks
 from .bandwidth import CACHE, LOWEST_EXPONENT, silverman
 from .densities import LOG_2PI, Density, brief, either_side
-from .inputs import Floats, Integers, as_samples, as_widths, blocks
 
 HALF = 0.5 + 1e-12  # a point on the edge of a box is inside it, however the division rounds
 

@@ -1,28 +1,23 @@
 """The one decision rule: take the action of least expected loss."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._inputs.arrays import Floats, Immutable, Integers, as_points, blocks
+from .._inputs.labels import label_array
+from .._inputs.losses import as_loss
+from .._inputs.names import Label
 from ..display import Grid, Tabular
 from .bandwidth import LOWEST_EXPONENT
 from .densities import all_landmarks, brief
-from .inputs import (
-    Floats,
-    Immutable,
-    Integers,
-    Label,
-    as_labels,
-    as_numbers,
-    as_points,
-    blocks,
-    label_array,
-)
 from .thresholds import Crossings, find_crossings
 from .world import World
 
+Loss = ArrayLike | Mapping[Any, Any]
 TIE = 1 - 1e-12  # risks closer than this differ only by rounding
 FLOOR = 1e-305  # added to a risk of 0 before its log is taken
 THE_LINE = np.empty((1, 0))  # with one feature there is one line, and nothing to fix on it
@@ -42,14 +37,13 @@ class BayesRule(Immutable, Tabular):
     """
 
     def __init__(
-        self, belief: World, loss: ArrayLike | None = None, actions: Sequence[Label] | None = None
+        self, belief: World, loss: Loss | None = None, actions: Sequence[Label] | None = None
     ) -> None:
         if not isinstance(belief, World):
             raise ValueError("A rule is built from a World: BayesRule(World(densities, priors)).")
         self.belief = belief
         count = len(belief.labels)
-        self.loss = 1 - np.eye(count) if loss is None else as_loss(loss, count)
-        self.actions = as_actions(actions, belief.labels, len(self.loss))
+        self.loss, self.actions = as_loss(loss, actions, belief.labels)
         named = tuple(map(str, self.actions))
         same = self.actions[:count] == belief.labels
         self.names = belief.names + named[count:] if same else named
@@ -67,7 +61,7 @@ class BayesRule(Immutable, Tabular):
 
     def rows(self, x: ArrayLike) -> Integers:
         """The best action at each point, as a row of the loss matrix."""
-        points = as_points(x, self.belief.dim)
+        points = as_points(x, self.belief.dim, self.belief.features)
         chosen = np.empty(len(points), dtype=np.intp)
         for block in blocks(len(points), 8192):
             chosen[block] = self.choose(self.belief.log_likelihoods(points[block]))
@@ -97,11 +91,11 @@ class BayesRule(Immutable, Tabular):
 
     def choose(self, log_likelihoods: Floats) -> Integers:
         """The row of least risk, given log p(x|ω)."""
-        return first_least(self.relative_risks(log_likelihoods))
+        return first_least(self.relative_risks(log_likelihoods.T))
 
     def contest(self, points: Floats) -> tuple[Integers, Floats]:
         """The row of least risk, and the log of how many times worse the next best is."""
-        risks = self.relative_risks(self.belief.log_likelihoods(points)) + FLOOR
+        risks = self.relative_risks(self.belief.log_likelihoods(points).T) + FLOOR
         best, second = risks[0], np.full(len(points), np.inf)
         for risk in risks[1:]:
             best, second = np.minimum(best, risk), np.minimum(second, np.maximum(best, risk))
@@ -125,7 +119,7 @@ class BayesRule(Immutable, Tabular):
         """Ever more distant points, as long as the decision there is more than rounding noise."""
         steps = (high - low) * 2.0 ** np.arange(-4, 30)
         tails = np.append(low - steps, high + steps)[:, None]
-        noise = 1e-14 * np.abs(self.belief.log_likelihoods(tails).max(axis=0))
+        noise = 1e-14 * np.abs(self.belief.log_likelihoods(tails).max(axis=1))
         return tails[self.contest(tails)[1] > noise, 0]
 
     def grids(self) -> Iterator[Grid]:
@@ -143,25 +137,3 @@ def first_least(risks: Floats) -> Integers:
         undecided &= risk > least
         chosen += undecided
     return chosen
-
-
-def as_loss(loss: ArrayLike, classes: int) -> Floats:
-    matrix = as_numbers(loss, "loss")
-    if matrix.ndim != 2 or matrix.shape[1] != classes or len(matrix) < classes:
-        raise ValueError(
-            f"loss has shape {matrix.shape}. It needs a column for each of the {classes} true "
-            f"classes and a row for each action (at least {classes}): loss[action][truth]."
-        )
-    return matrix
-
-
-def as_actions(
-    actions: Sequence[Label] | None, labels: tuple[Label, ...], rows: int
-) -> tuple[Label, ...]:
-    example = f"actions={[*labels, 'refer']}"
-    if actions is None and rows > len(labels):
-        raise ValueError(f"loss has {rows} rows for {len(labels)} classes. Name each: {example}.")
-    named = as_labels(labels if actions is None else actions, rows, "actions (one for each row)")
-    if any(action in labels and labels.index(action) != i for i, action in enumerate(named)):
-        raise ValueError(f"The rows of loss start with the classes, in their order: {example}.")
-    return named

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .inputs import Floats, Integers
+from .._inputs.arrays import Floats, Integers
 
 # For points of shape (n, d): the best action, and its lead over the next best.
 Contest = Callable[[Floats], tuple[Integers, Floats]]

@@ -7,20 +7,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..display import Grid, Tabular, names_of
-from .densities import as_densities, brief
-from .inputs import (
+from .._inputs.arrays import (
     Floats,
     Immutable,
-    Label,
     Seed,
     as_count,
-    as_labels,
     as_points,
     as_probabilities,
     flat_if_single,
-    label_array,
 )
+from .._inputs.labels import as_labels, label_array
+from .._inputs.names import Label, in_order
+from ..display import Grid, Tabular, names_of
+from .densities import as_densities, brief
 
 Priors = ArrayLike | Mapping[Any, float]
 
@@ -35,7 +34,11 @@ class World(Immutable, Tabular):
     """
 
     def __init__(
-        self, densities: Sequence[Any], priors: Priors, labels: Sequence[Label] | None = None
+        self,
+        densities: Sequence[Any],
+        priors: Priors,
+        labels: Sequence[Label] | None = None,
+        features: Sequence[Label] | None = None,
     ) -> None:
         self.densities = as_densities(densities)
         count = len(self.densities)
@@ -43,13 +46,16 @@ class World(Immutable, Tabular):
             raise ValueError("A world needs at least two classes, each with a density.")
         self.dim = self.densities[0].dim
         self.labels = as_labels(range(1, count + 1) if labels is None else labels, count, "labels")
+        self.features = None if features is None else as_labels(features, self.dim, "features")
         self.names = names_of(self.labels)
-        self.priors = as_probabilities(in_order(priors, self.labels), count, "priors")
+        self.priors = as_probabilities(
+            in_order(priors, self.labels, "priors", "classes"), count, "priors"
+        )
         self.log_priors = np.log(self.priors, out=np.full(count, -np.inf), where=self.priors > 0)
 
     def with_priors(self, priors: Priors) -> "World":
         """The same classes, in other proportions."""
-        return World(self.densities, priors, self.labels)
+        return World(self.densities, priors, self.labels, self.features)
 
     def with_log_odds(self, log_odds: float) -> "World":
         """Two classes with log P(ω₁)/P(ω₂) as given, even where a prior is too small to store."""
@@ -69,14 +75,14 @@ class World(Immutable, Tabular):
 
     def posterior(self, x: ArrayLike) -> Floats:
         """P(ω|x), with a row for each point and a column for each class."""
-        return self.posterior_from(self.log_likelihoods(as_points(x, self.dim))).T
+        return self.posterior_from(self.log_likelihoods(x).T).T
 
     # Below, arrays have a row for each class: NumPy is much faster along long rows.
 
-    def log_likelihoods(self, points: Floats) -> Floats:
-        """log p(x|ω)."""
-        points = np.asfortranarray(points)
-        return np.array([density.log_at(points) for density in self.densities])
+    def log_likelihoods(self, x: ArrayLike) -> Floats:
+        """log p(x|ω), with a row for each point."""
+        points = np.asfortranarray(as_points(x, self.dim, self.features))
+        return np.array([density.log_at(points) for density in self.densities]).T
 
     def posterior_from(self, log_likelihoods: Floats) -> Floats:
         """P(ω|x) = p(x|ω) P(ω) / p(x)."""
@@ -95,18 +101,6 @@ class World(Immutable, Tabular):
     def grids(self) -> Iterator[Grid]:
         rows = zip(self.names, map(brief, self.priors), self.densities, strict=True)
         yield Grid("World", [("class", "prior", "density"), *rows])
-
-
-def in_order(priors: Priors, labels: Sequence[Label]) -> ArrayLike:
-    """Priors in the order of the labels, whether they came as a list or by name."""
-    if not hasattr(priors, "items"):
-        return priors
-    named = dict(priors.items())  # a dict, or a pandas Series such as value_counts gives
-    if set(named) == set(labels):
-        return [named[label] for label in labels]
-    if not isinstance(priors, Mapping) and list(named) == list(range(len(named))):
-        return list(named.values())  # a Series that was never given names
-    raise ValueError(f"The priors name {list(named)}, but the classes are {list(labels)}.")
 
 
 def apportion(n: int, shares: Floats) -> np.ndarray:

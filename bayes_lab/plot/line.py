@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from numpy.typing import ArrayLike
 
-from ..core.inputs import Floats, as_points
+from .._inputs.arrays import Floats, as_points
 from ..core.rules import BayesRule
 from ..core.world import World
 from .style import action_colours, colour, drawn_names, line_style
@@ -111,7 +111,7 @@ def lettering(text: str) -> tuple[Path, float]:
 
 def rug(ax: Axes, x: ArrayLike, y: ArrayLike, world: World) -> None:
     """A tick for each sample along the bottom, with a row for each of the world's classes."""
-    for i, points in enumerate(groups(as_points(x, 1), y, world)):
+    for i, points in enumerate(groups(as_points(x, 1, world.features), y, world)):
         heights = np.full(len(points), 0.025 + 0.05 * i / max(len(world.labels) / 4, 1))
 
         ax.plot(
@@ -144,7 +144,7 @@ def across(ax: Axes, world: World) -> Floats:
 
 
 def curves(world: World, x: Floats, weighted: bool) -> Floats:
-    likelihoods = np.exp(world.log_likelihoods(x[:, None]))
+    likelihoods = np.exp(world.log_likelihoods(x).T)
     return likelihoods * world.priors[:, None] if weighted else likelihoods
 
 

@@ -12,8 +12,8 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
+from .._inputs.arrays import Floats, as_points
 from ..core.densities import Density, Gaussian
-from ..core.inputs import Floats, as_points
 from ..core.rules import FLOOR, TIE, BayesRule
 from ..core.world import World
 from .style import MARKERS, action_colours, colour, drawn_names, line_style
@@ -66,7 +66,7 @@ def ellipses(ax: Axes, world: World, distances: ArrayLike = (1, 2)) -> None:
 
 def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, world: World) -> None:
     """The samples, in the colours and markers of the world's classes."""
-    points = as_points(x, 2)
+    points = as_points(x, 2, world.features)
     size = 5 if len(points) < 300 else 3.5
     for i, (own, name) in enumerate(
         zip(groups(points, y, world), drawn_names(world.names), strict=True)

@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from ..core.inputs import Floats, classes_of
+from .._inputs.arrays import Floats
+from .._inputs.labels import classes_of
 from ..core.world import World
 
 
@@ -24,5 +25,5 @@ def frame(ax: Axes, world: World, dim: int) -> None:
 
 def groups(points: Floats, y: ArrayLike, world: World) -> list[Floats]:
     """The points of each class, in the world's order."""
-    _, index = classes_of(y, len(points), world.labels)
+    _, index = classes_of(points, y, world.labels)
     return [points[index == i] for i in range(len(world.labels))]

@@ -1,15 +1,16 @@
 """Turn what a student passes in into clean arrays, or say what is wrong with it."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .names import Names, columns_by_name, in_order
+
 Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
-Label = Hashable
 Seed = int | np.random.Generator | None
 
 
@@ -55,9 +56,14 @@ def as_count(value: Any, name: str, least: int = 0) -> int:
     return int(value)
 
 
-def as_points(x: ArrayLike, dim: int | None = None, name: str = "x") -> Floats:
-    """`x` with one row for each point. A flat `x` is one point if `dim` is above 1."""
-    array = as_numbers(x, name)
+def as_points(
+    x: Any, dim: int | None = None, features: Names | None = None, name: str = "x"
+) -> Floats:
+    """`x` with one row for each point. A flat `x` is one point if `dim` is above 1.
+
+    Columns that have names are put in the order of `features`.
+    """
+    array = as_numbers(columns_by_name(x, features, name), name)
     if array.ndim == 2:
         points = array
     else:
@@ -84,9 +90,9 @@ def flat_if_single(points: Floats) -> Floats:
     return points[:, 0] if points.shape[1] == 1 else points
 
 
-def as_widths(widths: ArrayLike, dim: int, name: str) -> Floats:
+def as_widths(widths: Any, dim: int, name: str, features: Names | None = None) -> Floats:
     """A positive number for each feature; a single number serves them all."""
-    array = as_numbers(widths, name)
+    array = as_numbers(in_order(widths, features, name, "features"), name)
     if array.shape not in ((), (1,), (dim,)):
         raise ValueError(f"{name} must be one number, or one for each of the {dim} features.")
     if (array <= 0).any():
@@ -104,39 +110,6 @@ def as_probabilities(values: ArrayLike, count: int, name: str) -> Floats:
     if abs(p.sum() - 1) > 1e-6:
         raise ValueError(f"The {name} must sum to 1, but {p.tolist()} sums to {p.sum():.7g}.")
     return p / p.sum()
-
-
-def as_labels(labels: Any, count: int, name: str) -> tuple[Label, ...]:
-    """`count` different labels, as plain Python values."""
-    plain = tuple(v.item() if isinstance(v, np.generic) else v for v in labels)
-    if len(plain) != count or len(set(plain)) != count:
-        raise ValueError(f"{name} must be {count} different names; got {list(plain)}.")
-    return plain
-
-
-def label_array(labels: Sequence[Label]) -> np.ndarray:
-    """Labels in an array that keeps their types: next to "refer", 1 does not become "1"."""
-    return np.array(labels, dtype=None if len(set(map(type, labels))) == 1 else object)
-
-
-def classes_of(
-    y: ArrayLike, n: int, labels: Sequence[Label] | None = None
-) -> tuple[tuple[Label, ...], Integers]:
-    """The labels (sorted, unless given), and the position among them of each entry of `y`."""
-    array = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
-    if array.shape not in ((n,), (n, 1)):
-        raise ValueError(f"x has {n} rows, so y must hold {n} labels; it has shape {array.shape}.")
-    try:
-        found, index = np.unique(array.ravel(), return_inverse=True)
-        if any(label is None or label != label for label in found):
-            raise TypeError
-    except TypeError:
-        raise ValueError("y has missing labels, or mixes numbers with text.") from None
-    present = as_labels(found, len(found), "y")
-    labels = present if labels is None else as_labels(labels, len(labels), "labels")
-    if unknown := [label for label in present if label not in labels]:
-        raise ValueError(f"y holds {unknown[:5]}, but the classes are {list(labels)}.")
-    return labels, np.array([labels.index(label) for label in present], dtype=np.intp)[index]
 
 
 def blocks(n: int, size: int) -> Iterator[slice]:

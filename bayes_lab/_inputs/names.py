@@ -1,0 +1,98 @@
+"""Names travel with the data: what has names is matched by name, and the rest by position.
+
+pandas objects are recognised by what they offer, so that pandas need not be imported.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+Label = Hashable
+Names = tuple[Label, ...]
+
+
+def plain(names: Iterable[Any]) -> Names:
+    """Names as plain Python values, which print as they were typed."""
+    return tuple(name.item() if isinstance(name, np.generic) else name for name in names)
+
+
+def listed(names: Sequence[Label], most: int = 12) -> str:
+    """Names for a message, cut short if there are very many."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return f"{list(names[:most])}{more}"
+
+
+def is_numbering(names: Names) -> bool:
+    """Whether these are the 0, 1, 2, … that pandas puts where nobody gave names."""
+    return names == tuple(range(len(names)))
+
+
+def positions(given: Names, wanted: Names, what: str, kind: str) -> list[int]:
+    """Where each wanted name stands among the given ones. Every name match goes through here."""
+    if given == wanted:
+        return list(range(len(wanted)))
+    place = {name: i for i, name in enumerate(given)}
+    if len(place) == len(given) == len(wanted) and place.keys() == set(wanted):
+        return [place[name] for name in wanted]
+    known = set(wanted)
+    faults = {
+        "Missing": [name for name in wanted if name not in place],
+        "Not known": [name for name in given if name not in known],
+        "Repeated": [name for i, name in enumerate(given) if place[name] != i],
+    }
+    details = "".join(f" {fault}: {listed(names)}." for fault, names in faults.items() if names)
+    raise ValueError(
+        f"The names in {what} are {listed(given)}, but the {kind} are {listed(wanted)}.{details}"
+    )
+
+
+def keys_of(values: Any) -> Names | None:
+    """The names in a dict or a Series, or the columns of a DataFrame. A list has none."""
+    return plain(values.keys()) if hasattr(values, "keys") else None
+
+
+def is_unnamed(values: Any, keys: Names, wanted: Names) -> bool:
+    """Whether a pandas object has only its default numbering, which is not the names wanted."""
+    return not isinstance(values, Mapping) and is_numbering(keys) and set(keys) != set(wanted)
+
+
+def in_order(values: Any, wanted: Names | None, what: str, kind: str) -> Any:
+    """The entries of a dict or a Series, in the order wanted. Anything else is left as it is."""
+    keys = keys_of(values)
+    if keys is None or wanted is None or is_unnamed(values, keys, wanted):
+        return values
+    entries = [entry for _, entry in values.items()]
+    return [entries[i] for i in positions(keys, wanted, what, kind)]
+
+
+def features_of(x: Any) -> Names | None:
+    """The names of the columns of `x`, if it has any. A Series is one column."""
+    if hasattr(x, "columns"):
+        return plain(x.columns)
+    return (x.name,) if isinstance(getattr(x, "name", None), str) else None
+
+
+def columns_by_name(x: Any, features: Names | None, what: str) -> Any:
+    """`x` with its columns in the order of `features`, if both sides have names."""
+    if features is None or (keys := keys_of(x)) is None:
+        return x
+    if isinstance(x, Mapping):  # one point, or a column under each name
+        return np.array(in_order(x, features, what, "features"), dtype=object).T
+    if x.ndim == 1 and len(features) == 1:  # a Series is one column, or else one point
+        if keys != features and (column := features_of(x)) and not is_numbering(features):
+            positions(column, features, what, "features")
+        return x
+    if is_unnamed(x, keys, features) or (is_numbering(features) and set(keys) != set(features)):
+        return x
+    return np.asarray(x)[..., positions(keys, features, what, "features")]
+
+
+def options_by_feature(options: dict[str, Any], features: Names | None) -> dict[str, Any]:
+    """An estimator's options, with any that speaks of the features by name put in their order."""
+    return {
+        name: in_order(value, features, name, "features")
+        if hasattr(value, "iloc") or set(keys_of(value) or ()) & set(features or ())
+        else value
+        for name, value in options.items()
+    }

@@ -1,0 +1,48 @@
+"""Let a table stand in place of `x, y`."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from .labels import OrderedLabels
+from .names import Label, plain
+
+Result = TypeVar("Result")
+
+
+class Table(Protocol):
+    """What the mathematics needs of `bayes_lab.Table`, which lives in a layer above it."""
+
+    x: np.ndarray  # the numeric features
+    y: np.ndarray
+    features: Sequence[str]  # the names of the columns of x
+    labels: Sequence[Label]  # the classes, in the order that a world must keep
+    named: bool  # False if the file had no header, so that its columns go by position
+
+
+def is_table(value: Any) -> bool:
+    # A DataFrame shows its columns as attributes, and might have these four.
+    parts = ("features", "labels", "x", "y")
+    return not hasattr(value, "iloc") and all(hasattr(value, part) for part in parts)
+
+
+def unpack(table: Table) -> tuple[Any, OrderedLabels]:
+    """The table as an `x` and a `y` that carry its names."""
+    import pandas as pd  # slow to import, and needed for nothing else
+
+    y = np.asarray(table.y).view(OrderedLabels)
+    y.order = plain(table.labels)
+    return pd.DataFrame(table.x, columns=list(table.features)) if table.named else table.x, y
+
+
+def accepts_table(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Let one table be passed where the function takes `x, y`."""
+
+    @wraps(function)
+    def unpacking(*arguments: Any, **options: Any) -> Result:
+        groups = (unpack(value) if is_table(value) else [value] for value in arguments)
+        return function(*(value for group in groups for value in group), **options)
+
+    return unpacking
