@@ -14,7 +14,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KernelDensity
 
 import bayes_lab as bl
-from bayes_lab.core.bandwidth import CANDIDATES
+from bayes_lab._numerics.search import CANDIDATES
 
 from .report import header, row
 

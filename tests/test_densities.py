@@ -72,16 +72,14 @@ def test_pdf_cdf_and_samples_agree(density):
     x, step = np.linspace(-10, 20, 300_001, retstep=True)
     area = density.pdf(x).cumsum() * step
     assert area[-1] == approx(1, abs=1e-3)
-    assert density.cumulative(x[::999, None]) == approx(area[::999], abs=1e-3)
-    test = stats.kstest(density.sample(3000, seed=0), lambda v: density.cumulative(v[:, None]))
+    assert density.cdf(x[::999]) == approx(area[::999], abs=1e-3)
+    test = stats.kstest(density.sample(3000, seed=0), density.cdf)
     assert test.pvalue > 0.01
 
 
-def test_default_bandwidth_is_silverman_for_each_feature():
-    x = np.random.default_rng(0).normal(size=(50, 2)) * [1, 100]
-    each = np.array([bl.silverman(column) for column in x.T])
-    assert bl.Parzen(x).bandwidth == approx(each)
-    assert bl.Parzen(x, window="box").bandwidth == approx(each * 12**0.5)
+def test_default_bandwidth_is_silverman_for_one_feature():
+    assert bl.Parzen(SAMPLES).bandwidth == approx([bl.silverman(SAMPLES)])
+    assert bl.Parzen(SAMPLES, window="box").bandwidth == approx([bl.silverman(SAMPLES) * 12**0.5])
 
 
 @given(seeds, st.integers(1, 3), st.sampled_from([0.01, 1]))

@@ -181,7 +181,7 @@ def test_neyman_pearson_attains_its_rate_and_beats_a_plain_threshold(first, seco
     false_alarm, miss = bl.evaluate(bl.neyman_pearson(world, rate), world).class_errors
     plain = stats.norm.isf(rate, first.mean, first.sd)
     assert false_alarm == approx(rate, abs=1e-7)
-    assert miss <= world.densities[1].cumulative(plain[:, None])[0] + 1e-7
+    assert miss <= world.densities[1].cdf(plain)[0] + 1e-7
 
 
 def test_neyman_pearson_where_the_odds_are_too_small_to_store():

@@ -1,6 +1,5 @@
 """Turn what a student passes in into clean arrays, or say what is wrong with it."""
 
-from collections.abc import Iterator
 from numbers import Integral
 from typing import Any
 
@@ -21,10 +20,13 @@ class Immutable:
         if name in self.__dict__:
             kind = type(self).__name__
             raise AttributeError(f"A {kind} cannot be changed. Make a new one with that {name}.")
-        if isinstance(value, np.ndarray):
-            value = value.copy()
-            value.flags.writeable = False
-        super().__setattr__(name, value)
+        super().__setattr__(name, read_only(value) if isinstance(value, np.ndarray) else value)
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    array = array.copy()
+    array.flags.writeable = False
+    return array
 
 
 def as_numbers(values: Any, name: str) -> Floats:
@@ -77,6 +79,13 @@ def as_points(
     return points
 
 
+def as_values(x: ArrayLike, dim: int) -> Floats:
+    """A flat array of points, for a method that needs a density of one feature."""
+    if dim != 1:
+        raise ValueError(f"This is for a density of one feature, and this one has {dim}.")
+    return as_points(x, 1)[:, 0]
+
+
 def as_samples(samples: ArrayLike, name: str = "samples") -> Floats:
     """At least one point, with any number of features."""
     points = as_points(samples, name=name)
@@ -110,9 +119,3 @@ def as_probabilities(values: ArrayLike, count: int, name: str) -> Floats:
     if abs(p.sum() - 1) > 1e-6:
         raise ValueError(f"The {name} must sum to 1, but {p.tolist()} sums to {p.sum():.7g}.")
     return p / p.sum()
-
-
-def blocks(n: int, size: int) -> Iterator[slice]:
-    """Cut n rows into runs of `size`, so that the work on each stays in the processor's cache."""
-    size = max(size, 1)
-    return (slice(start, start + size) for start in range(0, n, size))

@@ -96,3 +96,12 @@ def options_by_feature(options: dict[str, Any], features: Names | None) -> dict[
         else value
         for name, value in options.items()
     }
+
+
+def selected(features: Names | None, columns: Sequence[int]) -> Names | None:
+    return None if features is None else tuple(features[j] for j in columns)
+
+
+def named(values: np.ndarray, features: Names | None) -> Any:
+    """Values or columns under their features' names, if there are any."""
+    return values if features is None else dict(zip(features, values.T, strict=True))

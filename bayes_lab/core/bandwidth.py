@@ -1,99 +1,72 @@
-"""Two ways to choose the bandwidth of a Gaussian window from the samples."""
+"""Choose a Parzen window's bandwidth from the samples: by rule of thumb, or by cross-validation."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
-from scipy.spatial.distance import cdist
+from scipy.special import ndtri
 
-from .._inputs.arrays import Floats, Seed, as_samples, blocks
+from .._inputs.arrays import Floats, Seed
+from .._inputs.parameters import as_varying, per_feature
+from .._numerics.samples import distance_range, rounding_step, twins_by_rounding, without_wild
+from .._numerics.search import best_scale
+from .._numerics.sums import left_out_sums
 
-CACHE = 2**16  # how many numbers to work on at once
-LOWEST_EXPONENT = -700.0  # exp is slow where it underflows, and so small a term adds nothing
-CANDIDATES = 20
-MOST_SAMPLES = 5000
+MOST_SAMPLES = 5000  # cross-validation costs n², and this many take a second
 
 
-def silverman(x: ArrayLike) -> float | Floats:
-    """Silverman's rule of thumb for each feature, as R's `bw.nrd0` computes it.
+def silverman(x: ArrayLike) -> Any:
+    """Silverman's rule of thumb for each feature on its own, as R's `bw.nrd0` computes it.
 
     >>> round(silverman([2, 2, 2, 2, 2, 2, 9]), 6)
     1.613511
     """
-    points = varying(x)
+    points = as_varying(x)
+    return per_feature(0.9 * spread(points) * len(points) ** -0.2, x)  # 0.9 s n^(−1/5)
+
+
+def spread(points: Floats) -> Floats:
+    """Each feature's sd, or IQR/1.34 if outliers or a second mode have made the sd larger."""
     sd = points.std(axis=0, ddof=1)
     iqr = np.ptp(np.quantile(points, [0.25, 0.75], axis=0), axis=0)
-    spread = np.where(iqr > 0, np.minimum(sd, iqr / 1.34), sd)
-    return per_feature(0.9 * spread * len(points) ** -0.2)  # h = 0.9 min(s, IQR/1.34) n^(−1/5)
+    return np.where(iqr > 0, np.minimum(sd, iqr / 1.34), sd)
 
 
-def cv_bandwidth(x: ArrayLike, seed: Seed = 0) -> float | Floats:
+def default_bandwidth(samples: Floats, window: str) -> Floats:
+    """Silverman's rule for d features together, whose samples lie farther apart."""
+    points = as_varying(samples)
+    n, d = points.shape
+    h = 0.9 * n ** (-1 / (d + 4))
+    if window == "box":
+        # A box of side √12 has sd 1. But a neighbour must be inside it in all d features at once,
+        # so in many dimensions it is widened until it holds about √n of n Gaussian samples.
+        each = n ** (-0.5 / d)  # the chance needed in each feature: 2Φ(side / 2√2) − 1
+        h = max(np.sqrt(12) * h, 2 * np.sqrt(2) * ndtri((1 + each) / 2))
+    return h * spread(points)
+
+
+def cv_bandwidth(x: ArrayLike, seed: Seed = 0) -> Any:
     """The bandwidth under which each sample is best predicted by all the others.
 
-    Copies of a sample are left out with it. Otherwise rounded data would predict itself
-    perfectly as h → 0. With several features, h is a common multiple of their sds. Beyond
-    5,000 distinct samples, h is found on 5,000 drawn with `seed`, and scaled by n^(−1/(d+4)).
+    With several features, h is a common multiple of their sds. Two things would mislead the
+    score. A wild value needs a huge h to be predicted at all, so it is set aside. A copy predicts
+    itself perfectly as h → 0, so copies are left out together, except as rounding explains them.
     """
-    points = varying(x)
-    sd = points.std(axis=0)
-    distinct, copies = np.unique(points, axis=0, return_counts=True)
+    points = without_wild(as_varying(x))
+    sd, steps = points.std(axis=0), np.array([rounding_step(column) for column in points.T])
+    distinct, counts = np.unique(points, axis=0, return_counts=True)
     n, d = distinct.shape
     kept = np.random.default_rng(seed).permutation(n)[:MOST_SAMPLES]
-    z, weights = distinct[kept] / sd, copies[kept].astype(float)
-    candidates = np.geomspace(*plausible_range(z, weights), CANDIDATES)
-    scores = leave_one_out(z, weights, candidates)
-    best = np.exp(np.interp(summit(scores), range(CANDIDATES), np.log(candidates)))
-    return per_feature(best * sd * (len(kept) / n) ** (1 / (d + 4)))
+    z, copies = distinct[kept] / sd, counts[kept].astype(float)
+    twins = twins_by_rounding(z, copies, steps / sd)
 
+    def score(h: Floats) -> Floats:  # Σᵢ log p₋ᵢ(xᵢ), apart from a constant
+        return left_out_sums(z, copies, twins, h) - copies.sum() * d * np.log(h)
 
-def plausible_range(z: Floats, weights: Floats) -> tuple[float, float]:
-    """At the best h, d·h² is a mean squared distance between samples that favours near ones."""
-    nearest = KDTree(z).query(z, k=2)[0][:, 1] ** 2
-    radius = ((z - np.average(z, axis=0, weights=weights)) ** 2).sum(axis=1)
-    n = weights.sum()
-    typical = (radius + np.average(radius, weights=weights)) * n / (n - weights)
-    low, high = np.sqrt(np.average([nearest, typical], axis=1, weights=weights) / z.shape[1])
-    return max(low, 1e-9), high
-
-
-def leave_one_out(z: Floats, weights: Floats, candidates: Floats) -> Floats:
-    """Σᵢ log p₋ᵢ(xᵢ) for each candidate h, apart from a constant."""
-    scores = -weights.sum() * z.shape[1] * np.log(candidates)  # the factor 1/hᵈ
-    for rows in blocks(len(z), CACHE // len(z)):
-        squares = cdist(z[rows], z, "sqeuclidean")
-        np.fill_diagonal(squares[:, rows], np.inf)  # leave each point out of its own estimate
-        nearest = squares.min(axis=1)
-        squares -= nearest[:, None]
-        # Single precision doubles the speed, and is ample for choosing between candidates.
-        excess, counts = squares.astype(np.float32), weights.astype(np.float32)
-        for i, h in enumerate(candidates.tolist()):
-            terms = excess * (-0.5 / h**2)
-            np.exp(terms.clip(-80, None, out=terms), out=terms)
-            scores[i] += weights[rows] @ (np.log(terms @ counts) - 0.5 * nearest / h**2)
-    return scores
-
-
-def summit(scores: Floats) -> float:
-    """The position of the highest score, refined by a parabola through its neighbours."""
-    i = int(scores.argmax())
-    if i in (0, len(scores) - 1):
-        return i
-    left, top, right = scores[i - 1 : i + 2]
-    return i + 0.5 * (right - left) / (2 * top - left - right)
-
-
-def varying(x: ArrayLike) -> Floats:
-    """The samples, measured from the first, provided that every feature varies."""
-    points = as_samples(x)
-    # Values that differ only by rounding, like 0.1 + 0.2 and 0.3, are the same value.
-    constant = np.ptp(points, axis=0) <= 4 * np.spacing(np.abs(points).max(axis=0))
-    if constant.any():
-        which = f" in column {constant.argmax()}" if points.shape[1] > 1 else ""
-        raise ValueError(
-            f"Every sample has the same value{which}, so there is no spread to choose a "
-            "bandwidth from. Give the bandwidth yourself, or use data that varies."
-        )
-    return points - points[0]
-
-
-def per_feature(h: Floats) -> float | Floats:
-    return float(h[0]) if len(h) == 1 else h
+    # The best h lies between the distance to the nearest sample and that to a typical one. On
+    # rounded data it starts from ¾ of the unit: less would show the rounding as ripples.
+    finest = 0.75 * (steps / sd).min()
+    nearest, typical = distance_range(z, copies)
+    h = best_scale(score, finest if twins.any() else nearest, typical)
+    h *= (len(kept) / n) ** (1 / (d + 4))  # from the samples kept to all of them
+    return per_feature(max(h, finest) * sd, x)

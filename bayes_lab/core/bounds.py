@@ -1,26 +1,21 @@
 """Upper bounds on the Bayes error of two Gaussian classes, in any dimension."""
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
+from .._numerics.search import lowest_between
 from .densities import Gaussian
 from .world import World
 
 
 def bhattacharyya_bound(world: World) -> float:
     """The bound at β = ½."""
-    return bound(world, 0.5)
+    return float(np.exp(log_bound(world, 0.5)))
 
 
 def chernoff_bound(world: World) -> float:
     """The lowest bound over all β from 0 to 1."""
-    options = {"xatol": 1e-10}
-    inside = minimize_scalar(lambda b: log_bound(world, b), bounds=(0, 1), options=options).x
-    return min(bound(world, inside), *world.priors.tolist())  # at β = 0 or 1 it is a prior
-
-
-def bound(world: World, beta: float) -> float:
-    return float(np.exp(log_bound(world, beta)))
+    inside = np.exp(lowest_between(lambda beta: log_bound(world, beta), 0, 1))
+    return float(min(inside, *world.priors))  # at β = 0 or 1 it is a prior
 
 
 def log_bound(world: World, beta: float) -> float:

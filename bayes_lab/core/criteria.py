@@ -1,13 +1,13 @@
 """Rules for when the priors are unknown. Each is the Bayes rule for some other prior."""
 
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
-from scipy.optimize import brentq
 
 from .._inputs.arrays import as_number
-from .evaluation import Report, evaluate
-from .integration import ACCURACY
+from .._numerics.search import root_of_falling
+from .evaluation import ACCURACY, Report, evaluate
 from .rules import BayesRule, Loss
 from .world import World
 
@@ -30,7 +30,6 @@ def neyman_pearson(world: World, false_alarm: float) -> BayesRule:
 
 def minimax(world: World, loss: Loss | None = None) -> BayesRule:
     """The rule whose worst risk over all priors is least. Its priors are the least favourable."""
-
     if loss is not None and len(BayesRule(world, loss).actions) != 2:
         raise ValueError("minimax is for two classes and two actions, so loss must be 2×2.")
 
@@ -55,18 +54,11 @@ def balance(world: World, loss: Loss | None, gap: Callable[[Report], float]) -> 
     """
     if len(world.labels) != 2:
         raise ValueError(f"This rule is for two classes; the world has {len(world.labels)}.")
-    reports: dict[float, Report] = {}
 
-    def gap_at(log_odds: float) -> float:
-        if log_odds not in reports:
-            reports[log_odds] = evaluate(BayesRule(world.with_log_odds(log_odds), loss), world)
-        miss = gap(reports[log_odds])
-        return 0 if abs(miss) < 1e-13 else miss
+    @cache
+    def report_at(log_odds: float) -> Report:
+        return evaluate(BayesRule(world.with_log_odds(log_odds), loss), world)
 
-    near, far = 0.0, 2 * np.sign(gap_at(0))
-    while gap_at(near) * gap_at(far) > 0:
-        if abs(far) > 1e12:
-            return reports[far], False
-        near, far = far, 4 * far
-    brentq(gap_at, near, far, xtol=1e-13 if world.dim == 1 else 1e-7, maxiter=200)
-    return min(reports.values(), key=lambda report: abs(gap(report))), True
+    tolerance = 1e-13 if world.dim == 1 else 1e-7  # well within what `evaluate` can tell apart
+    log_odds, crossed = root_of_falling(lambda t: gap(report_at(t)), tolerance)
+    return report_at(log_odds), crossed

@@ -1,18 +1,19 @@
 """Judge a rule against the truth: exactly, or by counting its mistakes on a sample."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs.arrays import Floats, Immutable, Integers, as_points, as_samples
+from .._inputs.adapters import reordered
+from .._inputs.arrays import Floats, Immutable, Integers, as_samples
 from .._inputs.labels import check_rows_agree, classes_of
 from .._inputs.tables import accepts_table
-from ..display import Grid, Tabular
-from .integration import ACCURACY, action_rates
+from ..display import Grid, Tabular, counted_grids, exact_grids
 from .rules import BayesRule
 from .world import World
+
+ACCURACY = {1: 1e-7, 2: 1e-4}  # of `evaluate`, by the number of features
 
 
 class Report(Immutable, Tabular):
@@ -36,23 +37,16 @@ class Report(Immutable, Tabular):
         self.risk = float((rule.loss * self.confusion).sum())  # R = Σᵢⱼ λᵢⱼ P(αᵢ, ωⱼ)
 
     def grids(self) -> Iterator[Grid]:
-        cells = [[f"{p:.2%}" for p in row] for row in self.confusion]
-        errors = ["no cases" if np.isnan(e) else f"{e:.2%}" for e in self.class_errors]
-        yield self._grid(f"Error {self.error:.2%}", cells, [("error in class", *errors)])
-
-    def _grid(self, headline: str, cells: list[list[Any]], below: list[tuple[str, ...]]) -> Grid:
-        rule = self.rule
-        if len(rule.actions) > len(self.labels):
-            headline += f"; {', '.join(rule.names[len(self.labels) :])} {self.rejected:.2%}"
-        if not np.array_equal(rule.loss, 1 - np.eye(len(self.labels))):
-            headline += f"; risk {self.risk:.4f}"
-        header = ("", *(f"truly {name}" for name in rule.belief.names))
-        rows = [(name, *row) for name, row in zip(rule.headings(), cells, strict=True)]
-        return Grid(headline, [header, *rows, *below])
+        return exact_grids(self)
 
 
 class CountedReport(Report):
-    """A report from a sample. It adds `.counts`, `.error_interval` and `.class_intervals` (95%)."""
+    """A report from a sample, in which each class weighs as much as its share of the sample.
+
+    counts                            the confusion table in cases
+    error_interval, class_intervals   at 95%
+    error_at_priors, risk_at_priors   the totals if the classes were as common as the rule believes
+    """
 
     def __init__(self, rule: BayesRule, chosen: Integers, truth: Integers) -> None:
         actions, classes = rule.loss.shape
@@ -69,24 +63,7 @@ class CountedReport(Report):
         self.class_intervals = wilson(self.class_errors, known)
 
     def grids(self) -> Iterator[Grid]:
-        def span(interval: Floats) -> str:
-            return "" if np.isnan(interval[0]) else f"{interval[0]:.1%} to {interval[1]:.1%}"
-
-        errors = ["no cases" if np.isnan(e) else f"{e:.1%}" for e in self.class_errors]
-        below = [("error in class", *errors), ("95% interval", *map(span, self.class_intervals))]
-        cases = f"on {self.counts.sum():,} cases (95% interval {span(self.error_interval)})"
-        yield self._grid(f"Error {self.error:.2%} {cases}", self.counts.tolist(), below)
-        shares, priors = self.confusion.sum(axis=0), self.rule.belief.priors
-        if not np.allclose(shares, priors, rtol=0.01) and not np.isnan(self.error_at_priors):
-            header = ("weighted by", *self.rule.belief.names, "error", "risk")
-            rows = [
-                (name, *(f"{w:.3g}" for w in weights), f"{error:.2%}", f"{risk:.4f}")
-                for name, weights, error, risk in [
-                    ("these cases' shares", shares, self.error, self.risk),
-                    ("the rule's priors", priors, self.error_at_priors, self.risk_at_priors),
-                ]
-            ]
-            yield Grid("The totals depend on how common each class is", [header, *rows])
+        return counted_grids(self)
 
 
 def evaluate(rule: BayesRule, truth: World) -> Report:
@@ -112,9 +89,10 @@ def evaluate(rule: BayesRule, truth: World) -> Report:
             f"The world has the classes {list(truth.labels)}, but the rule knows {list(labels)}. "
             "Give both the same labels."
         )
+    densities = [reordered(d, truth.features, rule.belief.features) for d in truth.densities]
     columns = [labels.index(label) for label in truth.labels]
     rates, priors = np.full(rule.loss.shape, np.nan), np.zeros(len(labels))
-    rates[:, columns], priors[columns] = action_rates(rule, truth.densities), truth.priors
+    rates[:, columns], priors[columns] = rule.rates(densities), truth.priors
     return Report(rule, rates, priors)
 
 
@@ -124,7 +102,7 @@ def count_errors(rule: BayesRule, x: ArrayLike, y: ArrayLike) -> CountedReport:
     if not isinstance(rule, BayesRule):
         raise ValueError("count_errors takes a rule: count_errors(BayesRule(belief), x, y).")
     check_rows_agree(x, y)
-    points = as_samples(as_points(x, rule.belief.dim, rule.belief.features), "x")
+    points = as_samples(rule.belief.points(x), "x")
     _, truth = classes_of(points, y, rule.belief.labels)
     return CountedReport(rule, rule.rows(points), truth)
 

@@ -1,19 +1,19 @@
 """Build a belief from labelled samples."""
 
 from collections.abc import Callable, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs.arrays import Floats, as_number, flat_if_single
+from .._inputs.arrays import Floats, flat_if_single
 from .._inputs.labels import by_class
 from .._inputs.names import Label, features_of, options_by_feature
+from .._inputs.parameters import check_gaussian_options, why_singular
 from .._inputs.tables import accepts_table
-from .densities import Gaussian, scatter
+from .densities import Gaussian, deviations, scatter
 from .world import Priors, World
-
-COVARIANCES = ("full", "diagonal", "shared", "spherical")
 
 
 @accepts_table
@@ -27,7 +27,8 @@ def fit(
 ) -> World:
     """Estimate each class's density as `estimator(samples, **options)`.
 
-    Labels are sorted unless `labels` gives their order. Priors default to the class frequencies.
+    A table may stand for `x, y`. Labels are sorted, unless the table or `labels` orders them.
+    Priors default to the class frequencies.
     """
     groups = by_class(x, y, labels)
     options = options_by_feature(options, features_of(x))
@@ -56,49 +57,30 @@ def fit_gaussians(
     "spherical" one σ²I. `ddof=0` is maximum likelihood and `ddof=1` the unbiased divisor.
     Shrinkage s replaces Σ by (1 − s)Σ + s·diag(Σ).
     """
-    if covariance not in COVARIANCES:
-        raise ValueError(f"covariance must be one of {COVARIANCES}; got {covariance!r}.")
-    if ddof not in (0, 1):
-        raise ValueError(f"ddof must be 0 (maximum likelihood) or 1 (unbiased); got {ddof!r}.")
-    if not 0 <= as_number(shrinkage, "shrinkage") <= 1:
-        raise ValueError(f"shrinkage must be between 0 and 1; got {shrinkage}.")
+    check_gaussian_options(covariance, ddof, shrinkage)
     groups = by_class(x, y, labels)
-    scatters = np.array([scatter(points) for points in groups.values()])
-    divisors = np.array([len(points) - ddof for points in groups.values()])
     pooled = covariance in ("shared", "spherical")
-    if pooled:
-        scatters[:], divisors[:] = scatters.sum(axis=0), divisors.sum()
+    pools = [[*groups.values()]] if pooled else [[points] for points in groups.values()]
+    covs = [estimate_covariance(pool, covariance, ddof, shrinkage) for pool in pools]
     densities = []
-    for (label, points), total, divisor in zip(groups.items(), scatters, divisors, strict=True):
-        cov = constrain(total / max(divisor, 1), covariance, shrinkage)  # Σ = S / (n − ddof)
+    for (label, points), cov in zip(groups.items(), cycle(covs), strict=False):
         try:
-            densities.append(Gaussian(points.mean(axis=0), cov=cov))
+            spread = {"cov": cov} if cov.ndim == 2 else {"sd": np.sqrt(cov)}
+            densities.append(Gaussian(points.mean(axis=0), **spread))
         except ValueError:
-            raise ValueError(why_singular(None if pooled else label, points, cov)) from None
+            whose = None if pooled else label
+            raise ValueError(why_singular(whose, len(points), cov, features_of(x))) from None
     return world_of(groups, densities, priors, x)
 
 
-def constrain(cov: Floats, covariance: str, shrinkage: float) -> Floats:
-    if covariance == "spherical":
-        return np.diag(cov).mean() * np.eye(len(cov))
-    s = 1 if covariance == "diagonal" else shrinkage
+def estimate_covariance(pool: list[Floats], covariance: str, ddof: int, s: float) -> Floats:
+    """Σ from one class, or pooled over several. A diagonal Σ is returned as its d variances."""
+    divisor = max(sum(len(points) - ddof for points in pool), 1)
+    if covariance in ("diagonal", "spherical"):
+        variances = (np.vstack([deviations(points) for points in pool]) ** 2).sum(axis=0) / divisor
+        return variances if covariance == "diagonal" else np.full_like(variances, variances.mean())
+    cov = np.sum([scatter(points) for points in pool], axis=0) / divisor  # Σ = S / (n − ddof)
     return (1 - s) * cov + s * np.diag(np.diag(cov))
-
-
-def why_singular(label: Label | None, points: Floats, cov: Floats) -> str:
-    """What is wrong with a fitted covariance, and a cure that works. No label: it is shared."""
-    n, d = points.shape
-    whose = "The shared covariance" if label is None else f"The covariance of class {label!r}"
-    if label is not None and n == 1:
-        cause = 'the class has one sample. Collect more, or use covariance="shared"'
-    elif (constant := np.flatnonzero(np.diag(cov) == 0)).size:
-        cause = f"the feature in column {constant[0]} never varies within the class. Leave it out"
-        cause += "" if label is None else ', or use covariance="shared"'
-    elif label is not None and n <= d:
-        cause = f"{n} samples cannot span {d} features. Try shrinkage=0.1"
-    else:
-        cause = "some feature is a combination of the others in these samples. Try shrinkage=0.1"
-    return f"{whose} is singular: {cause}."
 
 
 def world_of(

@@ -1,81 +1,67 @@
 """The histogram as a density."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs.arrays import Floats, Integers, as_samples
-from .densities import Density, either_side
-
-MOST_BINS = 10_000_000
+from .._inputs.arrays import Floats, Integers, Seed, as_count, as_points, as_values, flat_if_single
+from .._inputs.names import named, selected
+from .._inputs.parameters import as_edges, as_named_samples
+from .densities import Density
 
 
 class Histogram(Density):
     """p(x) = k / (n V), where the bin around x has volume V and holds k of the n samples.
 
     `bins` is a number of bins or their edges, as for `numpy.histogram` and `numpy.histogramdd`.
-    As there, samples beyond the given edges are not counted in n.
+    Samples beyond the edges still count in n, so the bins hold only their own share of the class.
     """
 
     def __init__(self, samples: ArrayLike, bins: Any) -> None:
-        points = as_samples(samples)
-        self.dim = points.shape[1]
-        each = [bins] * self.dim if self.dim == 1 or np.isscalar(bins) else bins
-        self.edges = tuple(bin_edges(points, each))
-        counts, _ = np.histogramdd(points, self.edges)
+        self.samples, self.features = as_named_samples(samples)
+        self.dim = self.samples.shape[1]
+        self.edges = as_edges(self.samples, bins, self.features)
+        counts, _ = np.histogramdd(self.samples, self.edges)
         if not counts.any():
             raise ValueError("No sample falls inside the bins. Widen them.")
-        self._shares = counts / counts.sum()  # k / n
-        self.resolution = float(np.diff(self.edges[-1]).min())
+        self._shares = counts / len(self.samples)  # k / n
 
-    def log_at(self, points: Floats) -> Floats:
-        cell, inside = self._locate(points)
+    def logpdf(self, x: ArrayLike) -> Floats:
+        points = as_points(x, self.dim, self.features)
+        bins, per_width = zip(*map(locate, points.T, self.edges), strict=True)
         with np.errstate(divide="ignore"):  # an empty bin has log density −∞
-            return np.log(inside * self._shares[cell] / self._volume(cell))
+            return np.log(self._shares[bins] * np.prod(per_width, axis=0))
 
-    def draw(self, n: int, rng: np.random.Generator) -> Floats:
-        chosen = rng.choice(self._shares.size, size=n, p=self._shares.ravel())
-        cell = np.unravel_index(chosen, self._shares.shape)
-        sides = [rng.uniform(e[i], e[i + 1]) for e, i in zip(self.edges, cell, strict=True)]
-        return np.column_stack(sides)
+    def cdf(self, x: ArrayLike) -> Floats:
+        below_edges = np.append(0, self._shares.cumsum())
+        return np.interp(as_values(x, self.dim), self.edges[0], below_edges)
 
-    def landmarks(self, lead: Floats) -> Floats:
-        edges = self.edges[lead.shape[1]]
-        return either_side(edges, np.diff(edges).min())[None]
+    def slice_cdf(self, x1: Floats, x2: Floats) -> Floats:
+        """With two features, ∫ p(x₁, t) dt up to t = x₂."""
+        across, along = self.edges
+        (i, per_width), (j, _) = locate(x1, across), locate(x2, along)
+        unfilled = ((along[j + 1] - x2) / np.diff(along)[j]).clip(0, 1)  # of the bin around x₂
+        return per_width * (self._shares.cumsum(axis=1)[i, j] - unfilled * self._shares[i, j])
 
-    def cumulative(self, points: Floats) -> Floats:
-        edges = self.edges[-1]
-        last = points[:, -1].clip(edges[0], edges[-1])
-        cell, inside = self._locate(np.column_stack([points[:, :-1], last]))
-        unfilled = (edges[cell[-1] + 1] - last) / np.diff(edges)[cell[-1]]
-        share = self._shares.cumsum(axis=-1)[cell] - unfilled * self._shares[cell]
-        return inside * share / self._volume(cell[:-1])
+    def sample(self, n: int, seed: Seed = None) -> Floats:
+        rng, shares = np.random.default_rng(seed), self._shares.ravel()
+        chosen = rng.choice(len(shares), size=as_count(n, "n"), p=shares / shares.sum())
+        bins = np.unravel_index(chosen, self._shares.shape)
+        sides = [rng.uniform(e[i], e[i + 1]) for e, i in zip(self.edges, bins, strict=True)]
+        return flat_if_single(np.column_stack(sides))
 
-    def _locate(self, points: Floats) -> tuple[tuple[Integers, ...], np.ndarray]:
-        """The nearest bin to each point, and whether the point is in it."""
-        pairs = list(zip(self.edges, points.T, strict=True))
-        cell = tuple(np.searchsorted(edges[1:-1], x, side="right") for edges, x in pairs)
-        return cell, np.all([(edges[0] <= x) & (x <= edges[-1]) for edges, x in pairs], axis=0)
-
-    def _volume(self, cell: tuple[Integers, ...]) -> Floats:
-        return np.prod([np.diff(self.edges[j])[i] for j, i in enumerate(cell)], axis=0)
+    def marginal(self, columns: Sequence[int]) -> "Histogram":
+        samples = named(self.samples[:, columns], selected(self.features, columns))
+        edges = [self.edges[j] for j in columns]
+        return Histogram(samples, edges if len(edges) > 1 else edges[0])
 
     def __repr__(self) -> str:
         return f"Histogram({'×'.join(map(str, self._shares.shape))} bins)"
 
 
-def bin_edges(points: Floats, bins: Any) -> list[Floats]:
-    """The edges along each feature, given a count or the edges themselves for each."""
-    try:
-        counts = [len(b) - 1 if np.ndim(b) else b for b in bins if not isinstance(b, str)]
-        if np.prod(counts, dtype=float) > MOST_BINS:
-            raise ValueError(f"at most {MOST_BINS:,} in all")
-        edges = [np.histogram_bin_edges(x, b) for x, b in zip(points.T, bins, strict=True)]
-        if any(len(e) < 2 or not (np.diff(e) > 0).all() for e in edges):
-            raise ValueError("a bin has no width")
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"bins must be a positive whole number or increasing edges, for each feature ({error})."
-        ) from None
-    return [np.array(e, dtype=float) for e in edges]
+def locate(x: Floats, edges: Floats) -> tuple[Integers, Floats]:
+    """The nearest bin to each value, and 1/width if the value is in that bin, or else 0."""
+    i = np.searchsorted(edges[1:-1], x, side="right")
+    return i, ((edges[0] <= x) & (x <= edges[-1])) / np.diff(edges)[i]

@@ -7,19 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs.arrays import (
-    Floats,
-    Immutable,
-    Seed,
-    as_count,
-    as_points,
-    as_probabilities,
-    flat_if_single,
-)
+from .._inputs.adapters import as_densities, shared_features
+from .._inputs.arrays import Floats, Immutable, Seed, as_count, as_points, as_probabilities
 from .._inputs.labels import as_labels, label_array
 from .._inputs.names import Label, in_order
-from ..display import Grid, Tabular, names_of
-from .densities import as_densities, brief
+from ..display import Grid, Tabular, brief, names_of
+from .densities import Density, Gaussian
 
 Priors = ArrayLike | Mapping[Any, float]
 
@@ -27,7 +20,8 @@ Priors = ArrayLike | Mapping[Any, float]
 class World(Immutable, Tabular):
     """A density p(x|ω) and a prior P(ω) for each class. It may be the truth, or a belief.
 
-    >>> from bayes_lab import Gaussian
+    `labels` names the classes. If `features` names the columns of x, they are matched by name.
+
     >>> world = World([Gaussian(0, sd=1), Gaussian(2.5, sd=1.2)], priors=[0.7, 0.3])
     >>> world.posterior(1.2).round(6)
     array([[0.710214, 0.289786]])
@@ -40,17 +34,15 @@ class World(Immutable, Tabular):
         labels: Sequence[Label] | None = None,
         features: Sequence[Label] | None = None,
     ) -> None:
-        self.densities = as_densities(densities)
-        count = len(self.densities)
+        self.densities: tuple[Density, ...] = as_densities(densities, Gaussian, features)
+        count, self.dim = len(self.densities), self.densities[0].dim
         if count < 2:
             raise ValueError("A world needs at least two classes, each with a density.")
-        self.dim = self.densities[0].dim
         self.labels = as_labels(range(1, count + 1) if labels is None else labels, count, "labels")
-        self.features = None if features is None else as_labels(features, self.dim, "features")
         self.names = names_of(self.labels)
-        self.priors = as_probabilities(
-            in_order(priors, self.labels, "priors", "classes"), count, "priors"
-        )
+        self.features = shared_features(self.densities, features)
+        priors = in_order(priors, self.labels, "priors", "classes")
+        self.priors = as_probabilities(priors, count, "priors")
         self.log_priors = np.log(self.priors, out=np.full(count, -np.inf), where=self.priors > 0)
 
     def with_priors(self, priors: Priors) -> "World":
@@ -69,33 +61,35 @@ class World(Immutable, Tabular):
         """n shuffled points and their labels. With `stratify=False` the counts are random too."""
         n, rng = as_count(n, "n"), np.random.default_rng(seed)
         counts = apportion(n, self.priors) if stratify else rng.multinomial(n, self.priors)
-        x = np.concatenate([d.draw(k, rng) for d, k in zip(self.densities, counts, strict=True)])
+        x = np.concatenate([d.sample(k, rng) for d, k in zip(self.densities, counts, strict=True)])
         order = rng.permutation(n)
-        return flat_if_single(x[order]), np.repeat(label_array(self.labels), counts)[order]
+        return x[order], np.repeat(label_array(self.labels), counts)[order]
+
+    def points(self, x: ArrayLike) -> Floats:
+        """`x` with a row for each point, and its columns in this world's order."""
+        return as_points(x, self.dim, self.features)
+
+    def log_likelihoods(self, x: ArrayLike) -> Floats:
+        """log p(x|ω), with a row for each point and a column for each class."""
+        points = np.asfortranarray(self.points(x))  # NumPy is much faster down a long column
+        return np.array([density.logpdf(points) for density in self.densities]).T
 
     def posterior(self, x: ArrayLike) -> Floats:
         """P(ω|x), with a row for each point and a column for each class."""
-        return self.posterior_from(self.log_likelihoods(x).T).T
-
-    # Below, arrays have a row for each class: NumPy is much faster along long rows.
-
-    def log_likelihoods(self, x: ArrayLike) -> Floats:
-        """log p(x|ω), with a row for each point."""
-        points = np.asfortranarray(as_points(x, self.dim, self.features))
-        return np.array([density.log_at(points) for density in self.densities]).T
+        return self.posterior_from(self.log_likelihoods(x))
 
     def posterior_from(self, log_likelihoods: Floats) -> Floats:
-        """P(ω|x) = p(x|ω) P(ω) / p(x)."""
-        weights = np.exp(self.log_weights(log_likelihoods))
-        return weights / weights.sum(axis=0)
+        """Bayes' formula."""
+        joint = np.exp(self.log_joint(log_likelihoods))
+        return joint / joint.sum(axis=1, keepdims=True)  # P(ω|x) = p(x|ω) P(ω) / p(x)
 
-    def log_weights(self, log_likelihoods: Floats) -> Floats:
-        """log p(x|ω) + log P(ω), less the largest of them so that exp cannot underflow to 0/0."""
-        joint = log_likelihoods + self.log_priors[:, None]
-        largest = joint.max(axis=0)
-        if (unseen := np.isneginf(largest)).any():  # no class produces x: keep the prior
-            joint[:, unseen], largest[unseen] = self.log_priors[:, None], self.log_priors.max()
-        joint -= largest
+    def log_joint(self, log_likelihoods: Floats) -> Floats:
+        """log p(x|ω) + log P(ω), less each row's largest so that exp cannot underflow to 0/0."""
+        joint = log_likelihoods + self.log_priors
+        largest = joint.max(axis=1)
+        if (unseen := largest == -np.inf).any():  # no class produces x: keep the prior
+            joint[unseen], largest[unseen] = self.log_priors, self.log_priors.max()
+        joint -= largest[:, None]
         return joint
 
     def grids(self) -> Iterator[Grid]:

@@ -13,8 +13,9 @@ from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats, as_points
+from .._numerics.choice import margin_of_each
 from ..core.densities import Density, Gaussian
-from ..core.rules import FLOOR, TIE, BayesRule
+from ..core.rules import BayesRule
 from ..core.world import World
 from .style import MARKERS, action_colours, colour, drawn_names, line_style
 from .view import frame, groups
@@ -42,7 +43,7 @@ def boundary(ax: Axes, rule: BayesRule, **style: Any) -> None:
 def posterior_map(ax: Axes, world: World) -> QuadContourSet:
     """Filled contours of the second class's posterior. Returns them, for a colour bar."""
     x1, x2, log_likelihoods = on_grid(ax, world)
-    posterior = world.posterior_from(log_likelihoods)[1].reshape(SIDE, SIDE).T
+    posterior = world.posterior_from(log_likelihoods)[:, 1].reshape(SIDE, SIDE).T
     tints = [1 - s * (1 - np.array(to_rgb(colour(0)))) for s in (0.5, 0.3, 0.12)]
     tints += [1 - s * (1 - np.array(to_rgb(colour(1)))) for s in (0.12, 0.3, 0.5)]
     levels = [0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]
@@ -78,9 +79,7 @@ def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, world: World) -> None:
 def action_leads(ax: Axes, rule: BayesRule) -> tuple[Floats, Floats, Floats]:
     """For each action, a smooth surface that is above 0 exactly where the rule takes it."""
     x1, x2, log_likelihoods = on_grid(ax, rule.belief)
-    risks = rule.relative_risks(log_likelihoods) + FLOOR
-    log_risks = np.log(risks) - np.log(TIE) * np.arange(len(risks))[:, None]  # a tie: the first row
-    leads = [np.delete(log_risks, i, 0).min(axis=0) - own for i, own in enumerate(log_risks)]
+    leads = margin_of_each(rule.relative_risks(log_likelihoods))
     return x1, x2, np.reshape(leads, (-1, SIDE, SIDE)).transpose(0, 2, 1)
 
 
@@ -95,11 +94,11 @@ def draw_edges(ax: Axes, x1: Floats, x2: Floats, leads: Floats, style: dict[str,
 def on_grid(ax: Axes, world: World) -> tuple[Floats, Floats, Floats]:
     frame(ax, world, 2)
     xlim, ylim = ax.get_xlim(), ax.get_ylim()
-    log_likelihoods = np.array([log_density_grid(d, xlim, ylim) for d in world.densities])
+    log_likelihoods = np.array([log_density_grid(d, xlim, ylim) for d in world.densities]).T
     return np.linspace(*xlim, SIDE), np.linspace(*ylim, SIDE), log_likelihoods
 
 
 @lru_cache(maxsize=16)  # densities never change, so a new prior or loss costs no new densities
 def log_density_grid(density: Density, xlim: Limits, ylim: Limits) -> Floats:
     x1, x2 = np.meshgrid(np.linspace(*xlim, SIDE), np.linspace(*ylim, SIDE), indexing="ij")
-    return density.log_at(np.array([x1.ravel(), x2.ravel()]).T)
+    return density.logpdf(np.array([x1.ravel(), x2.ravel()]).T)

@@ -16,7 +16,8 @@ def frame(ax: Axes, world: World, dim: int) -> None:
     free = [ax.get_autoscalex_on(), ax.get_autoscaley_on()][:dim]
     if any(free):
         rng = np.random.default_rng(0)
-        ends = np.quantile([d.draw(2000, rng) for d in world.densities], [0.005, 0.995], axis=1)
+        drawn = [density.sample(2000, rng).reshape(-1, dim) for density in world.densities]
+        ends = np.quantile(drawn, [0.005, 0.995], axis=1)
         low, high = ends[0].min(axis=0), ends[1].max(axis=0)
         for j in np.flatnonzero(free):
             margin = 0.1 * (high[j] - low[j])

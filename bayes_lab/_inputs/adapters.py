@@ -1,0 +1,236 @@
+"""Let other people's distributions serve as densities: SciPy's, old and new, and a student's."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtr
+
+from ..display import brief
+from .arrays import Floats, Immutable, Seed, as_count, as_points, as_values, flat_if_single
+from .labels import as_labels
+from .names import Label, Names, is_numbering, positions
+
+
+def as_densities(
+    densities: Sequence[Any], gaussian: Callable[..., Any], features: Sequence[Label] | None = None
+) -> tuple[Any, ...]:
+    """Densities with our interface, over the same features in the same order."""
+    if not isinstance(densities, Sequence | np.ndarray) or len(densities) == 0:
+        raise ValueError("Give the densities in a list, such as [Gaussian(0, sd=1), …].")
+    adopted = [adopt(density, gaussian) for density in densities]
+    if len(set(dims := [density.dim for density in adopted])) > 1:
+        raise ValueError(f"The densities must have the same number of features; they have {dims}.")
+    wanted = shared_features(adopted, features)
+    return tuple(reordered(density, density.features, wanted) for density in adopted)
+
+
+def shared_features(densities: Sequence[Any], given: Sequence[Label] | None = None) -> Names | None:
+    """The names given for the features, or else those that the densities carry, if any."""
+    if given is not None:
+        return as_labels(given, densities[0].dim, "features")
+    return next((density.features for density in densities if density.features), None)
+
+
+def reordered(density: Any, features: Names | None, wanted: Names | None) -> Any:
+    """A density over `features`, with them in the order wanted if both sides have names."""
+    if features is None or wanted is None or features == wanted:
+        return density
+    if set(features) != set(wanted) and (is_numbering(features) or is_numbering(wanted)):
+        return density
+    return density.marginal(positions(features, wanted, "a density", "features"))
+
+
+def adopt(original: Any, gaussian: Callable[..., Any]) -> Any:
+    if isinstance(original, Immutable) and hasattr(original, "logpdf"):
+        return original
+    from scipy import stats  # slow to import
+
+    if isinstance(getattr(original, "dist", original), stats.rv_continuous):
+        return Frozen(original)
+    if isinstance(original, stats.gaussian_kde):
+        return Kde(original)
+    if hasattr(original, "cov_object"):  # multivariate_normal
+        return gaussian(original.mean, cov=original.cov)
+    if all(hasattr(original, name) for name in ("loc", "shape", "df", "logpdf")):
+        return student_t(original.loc, original.shape, original.df)
+    if hasattr(original, "logpdf") and not isinstance(original, type):
+        if not hasattr(original, "icdf"):
+            return Adopted(original)
+        if not np.any(hasattr(original, "pmf") and original.pmf(original.median())):
+            return RandomVariable(original)
+    raise ValueError(
+        f"A {type(original).__name__} cannot serve as a density. Use Gaussian, Mixture, Parzen, "
+        "Histogram, or a frozen continuous distribution such as scipy.stats.t(df=3)."
+    )
+
+
+class Adopted(Immutable):
+    """Anything with a `logpdf`. With a `cdf` it can be integrated, and with `sample`, sampled."""
+
+    features = None
+    smooth = False  # nothing is known of its shape, so it may jump anywhere
+    ppf: Any = None
+
+    def __init__(self, original: Any) -> None:
+        self.original = original
+        self.dim = getattr(original, "dim", 1)
+
+    def logpdf(self, x: ArrayLike) -> Floats:
+        return self._ask("logpdf", flat_if_single(as_points(x, self.dim)))
+
+    def pdf(self, x: ArrayLike) -> Floats:
+        return np.exp(self.logpdf(x))
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        return self._ask("cdf", as_values(x, self.dim))
+
+    def sample(self, n: int, seed: Seed = None) -> Floats:
+        drawn = self._draw(as_count(n, "n"), np.random.default_rng(seed))
+        return flat_if_single(np.reshape(drawn, (n, self.dim)))
+
+    def marginal(self, columns: Sequence[int]) -> Any:
+        raise ValueError(
+            f"{self} cannot be integrated over two features. Use decide, posterior and "
+            "count_errors with it."
+        )
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Floats:
+        if hasattr(self.original, "rvs"):
+            return self.original.rvs(size=n, random_state=rng)
+        return self._method("sample")(n, rng)
+
+    def _method(self, name: str) -> Any:
+        if not hasattr(self.original, name):
+            raise ValueError(
+                f"{self} has no {name} method, which this needs. Add one, or use only decide, "
+                "posterior and count_errors with it."
+            )
+        return getattr(self.original, name)
+
+    def _ask(self, name: str, points: Floats) -> Floats:
+        with np.errstate(divide="ignore", over="ignore"):  # on the way to a density of 0
+            values = np.ravel(self._method(name)(points.copy())).astype(float)
+        if len(values) != len(points) or not (values < np.inf).all():
+            raise ValueError(f"{self}.{name} must give one number for each point, and no NaN.")
+        return values
+
+    def __repr__(self) -> str:
+        return type(self.original).__name__
+
+
+class Univariate(Adopted):
+    """One of SciPy's distributions of one feature."""
+
+    def __init__(self, original: Any) -> None:
+        super().__init__(original)
+        self.support = np.array(original.support(), dtype=float)
+        if self.support.shape != (2,) or np.isnan(self.support).any():
+            raise ValueError(f"{self} is not one valid density. Check its parameters.")
+
+    def logpdf(self, x: ArrayLike) -> Floats:
+        with np.errstate(all="ignore"):  # far out, formulas overflow on the way to a density of 0
+            log_density = self.original.logpdf(as_values(x, 1))
+        return np.where(np.isnan(log_density), -np.inf, log_density.clip(max=1e300))
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        with np.errstate(all="ignore"):
+            return self.original.cdf(as_values(x, 1))
+
+
+class Frozen(Univariate):
+    """A distribution such as `scipy.stats.lognorm(0.5)`."""
+
+    def __init__(self, original: Any) -> None:
+        from scipy import stats
+
+        super().__init__(original)
+        family = getattr(original, "dist", original)
+        self.smooth = type(family) is type(getattr(stats, family.name, None))  # one of SciPy's own
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        # A density of angles repeats along the line, and SciPy lets its cdf count the turns.
+        if (np.abs((p := super().cdf(x)) - 0.5) > 0.501).any():
+            raise ValueError(
+                f"{self} is not a density on the line: its cdf goes beyond 0 and 1, as on a "
+                "circle. Use count_errors on a large sample."
+            )
+        return p
+
+    def ppf(self, q: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            quantiles = self.original.ppf(q)
+        low, high = quantiles[np.isfinite(quantiles)][[0, -1]]
+        self.cdf([2 * low - high, 2 * high - low])  # refuses a density of angles
+        return quantiles
+
+    def __repr__(self) -> str:
+        if not hasattr(self.original, "dist"):
+            return super().__repr__()
+        arguments = [*map(brief, self.original.args)]
+        arguments += [f"{name}={brief(value)}" for name, value in self.original.kwds.items()]
+        return f"{self.original.dist.name}({', '.join(arguments)})"
+
+
+class RandomVariable(Univariate):
+    """One of SciPy's newer kind, such as `scipy.stats.Normal(mu=2.5, sigma=1.2)`."""
+
+    def ppf(self, q: Floats) -> Floats:
+        return self.original.icdf(q)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Floats:
+        return self.original.sample(n, rng=rng)
+
+    def __repr__(self) -> str:
+        return " ".join(str(self.original).split())
+
+
+class Kde(Adopted):
+    """`scipy.stats.gaussian_kde`, which has a column for each point."""
+
+    def __init__(self, original: Any) -> None:
+        self.original, self.dim = original, original.d
+
+    def logpdf(self, x: ArrayLike) -> Floats:
+        return self.original.logpdf(as_points(x, self.dim).T)
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        kde, h = self.original, np.sqrt(self.original.covariance[0, 0])
+        return np.array(
+            [kde.weights @ ndtr((v - kde.dataset[0]) / h) for v in as_values(x, self.dim)]
+        )
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Floats:
+        return self.original.resample(n, rng).T
+
+
+def student_t(centre: Floats, shape: Floats, df: float) -> Adopted:
+    from scipy import stats
+
+    if len(centre) == 1:
+        return Frozen(stats.t(df, centre[0], np.sqrt(shape[0, 0])))
+    return MultivariateT(stats.multivariate_t(centre, shape, df))
+
+
+class MultivariateT(Adopted):
+    """`scipy.stats.multivariate_t`, whose marginals and conditionals are t distributions too."""
+
+    def marginal(self, columns: Sequence[int]) -> Adopted:
+        t = self.original
+        return student_t(t.loc[list(columns)], t.shape[np.ix_(columns, columns)], t.df)
+
+    def conditional(self, x1: Floats) -> tuple[Adopted, Floats, Floats]:
+        """Given x₁, x₂ = centre + scale·z, where z is a t with ν + 1 degrees of freedom."""
+        t, factor = self.original, np.linalg.cholesky(self.original.shape)
+        z = (x1 - t.loc[0]) / factor[0, 0]
+        scale = factor[1, 1] * np.sqrt((t.df + z**2) / (t.df + 1))
+        return self._conditional_shape, t.loc[1] + factor[1, 0] * z, scale
+
+    @cached_property
+    def _conditional_shape(self) -> Adopted:
+        return student_t(np.zeros(1), np.eye(1), self.original.df + 1)
+
+    def __repr__(self) -> str:
+        return f"multivariate_t({brief(self.original.loc)}, df={brief(self.original.df)})"

@@ -1,0 +1,136 @@
+"""The parameters of densities and of fits, checked."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from .arrays import Floats, as_number, as_numbers, as_samples, as_widths
+from .names import Label, Names, columns_by_name, features_of, in_order, keys_of
+
+COVARIANCES = ("full", "diagonal", "shared", "spherical")
+MOST_BINS = 10_000_000
+
+
+def as_named_samples(samples: Any) -> tuple[Floats, Names | None]:
+    """A density's samples, and their features' names. A lone column may be named for its class."""
+    features = keys_of(samples) if isinstance(samples, Mapping) else features_of(samples)
+    points = as_samples(columns_by_name(samples, features, "samples"))
+    return points, features if points.shape[1] > 1 else None
+
+
+def as_gaussian(mean: Any, sd: Any, cov: Any) -> tuple[Floats, Floats, Floats | None, Names | None]:
+    """The mean, the sds, the covariance unless the sds say it all, and the features' names."""
+    if (sd is None) == (cov is None):
+        raise ValueError(
+            "Give the spread once, as Gaussian(mean, sd=…) or Gaussian(mean, cov=…). "
+            "To estimate it from samples, use Gaussian.fit."
+        )
+    features = keys_of(mean) or keys_of(sd) or keys_of(cov)
+    centre = np.atleast_1d(as_numbers(in_order(mean, features, "mean", "features"), "mean"))
+    if centre.ndim != 1 or centre.size == 0:
+        raise ValueError(f"mean must be a number or a flat list; got shape {centre.shape}.")
+    dim = len(centre)
+    if cov is None:
+        spread, matrix = as_widths(sd, dim, "sd", features), None
+    else:
+        matrix = as_covariance(cov, dim, features)
+        spread = np.sqrt(np.diag(matrix))
+    return (centre, spread, matrix, features) if dim > 1 else (centre, spread, None, None)
+
+
+def as_covariance(cov: Any, dim: int, features: Names | None) -> Floats:
+    """A positive definite matrix. It is judged by its correlations, so that units play no part."""
+    if hasattr(cov, "columns"):
+        rows = in_order(cov.T, features, "the rows of cov", "features")
+        cov = (
+            cov if hasattr(rows, "columns") else [columns_by_name(r, features, "cov") for r in rows]
+        )
+    matrix = np.atleast_2d(as_numbers(cov, "cov"))
+    if matrix.shape != (dim, dim):
+        raise ValueError(f"The mean has {dim} features, so cov must be a {dim}×{dim} matrix.")
+    if (np.diag(matrix) <= 0).any():
+        raise ValueError("cov is not positive definite: every variance must be greater than 0.")
+    sd = np.sqrt(np.diag(matrix))
+    correlation = matrix / np.outer(sd, sd)
+    if np.abs(correlation - correlation.T).max() > 1e-8:
+        raise ValueError("cov must be symmetric: cov[i][j] must equal cov[j][i].")
+    if dim > 1 and np.linalg.eigvalsh(correlation)[0] < 1e-14 * dim:  # within rounding of 0
+        raise ValueError(
+            "cov is not positive definite: some combination of the features has a variance of 0 "
+            "or less. With two features, |cov[0][1]| must be less than the product of their sds."
+        )
+    return matrix
+
+
+def as_edges(points: Floats, bins: Any, features: Names | None) -> tuple[Floats, ...]:
+    """A histogram's edges along each feature, given a count or the edges themselves for each."""
+    dim = points.shape[1]
+    each = (
+        [bins] * dim
+        if dim == 1 or np.isscalar(bins)
+        else in_order(bins, features, "bins", "features")
+    )
+    try:
+        counts = [len(b) - 1 if np.ndim(b) else b for b in each if not isinstance(b, str)]
+        if np.prod(counts, dtype=float) > MOST_BINS:
+            raise ValueError(f"at most {MOST_BINS:,} in all")
+        edges = [np.histogram_bin_edges(x, b) for x, b in zip(points.T, each, strict=True)]
+        if any(len(e) < 2 or not (np.diff(e) > 0).all() for e in edges):
+            raise ValueError("a bin has no width")
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"bins must be a positive whole number or increasing edges, for each feature ({error})."
+        ) from None
+    return tuple(np.array(e, dtype=float) for e in edges)
+
+
+def as_varying(x: Any) -> Floats:
+    """Samples, measured from the first, provided that every feature varies."""
+    points = as_samples(x)
+    # Values that differ only by rounding, like 0.1 + 0.2 and 0.3, are the same value.
+    constant = np.ptp(points, axis=0) <= 4 * np.spacing(np.abs(points).max(axis=0))
+    if constant.any():
+        which = f" in column {constant.argmax()}" if points.shape[1] > 1 else ""
+        raise ValueError(
+            f"Every sample has the same value{which}, so there is no spread to choose a "
+            "bandwidth from. Give the bandwidth yourself, or use data that varies."
+        )
+    return points - points[0]
+
+
+def per_feature(values: Floats, x: Any) -> Any:
+    """A result for each feature of `x`: a number if there is one, and named if they are."""
+    if len(values) == 1:
+        return float(values[0])
+    if not hasattr(x, "columns"):
+        return values
+    import pandas as pd  # already loaded, since x is a DataFrame
+
+    return pd.Series(values, x.columns)
+
+
+def check_gaussian_options(covariance: str, ddof: int, shrinkage: float) -> None:
+    if covariance not in COVARIANCES:
+        raise ValueError(f"covariance must be one of {COVARIANCES}; got {covariance!r}.")
+    if ddof not in (0, 1):
+        raise ValueError(f"ddof must be 0 (maximum likelihood) or 1 (unbiased); got {ddof!r}.")
+    if not 0 <= as_number(shrinkage, "shrinkage") <= 1:
+        raise ValueError(f"shrinkage must be between 0 and 1; got {shrinkage}.")
+
+
+def why_singular(label: Label | None, n: int, cov: Floats, features: Names | None) -> str:
+    """What is wrong with a fitted covariance, and a cure that works. No label: it is shared."""
+    variances = np.diag(cov) if cov.ndim == 2 else cov
+    whose = "The shared covariance" if label is None else f"The covariance of class {label!r}"
+    if label is not None and n == 1:
+        cause = 'the class has one sample. Collect more, or use covariance="shared"'
+    elif (constant := np.flatnonzero(variances == 0)).size:
+        which = repr(features[constant[0]]) if features else f"in column {constant[0]}"
+        cause = f"the feature {which} never varies within the class. Leave it out"
+        cause += "" if label is None else ', or use covariance="shared"'
+    elif label is not None and n <= len(cov):
+        cause = f"{n} samples cannot span {len(cov)} features. Try shrinkage=0.1"
+    else:
+        cause = "some feature is a combination of the others in these samples. Try shrinkage=0.1"
+    return f"{whose} is singular: {cause}."

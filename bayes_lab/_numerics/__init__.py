@@ -1,0 +1,12 @@
+"""The numerical methods behind `core`. They take functions and numbers, and import no density.
+
+sums        kernel sums in blocks that fit the processor's cache
+choice      the action of least risk, and by how much it wins
+grids       where to look, from a density's public facts
+thresholds  where a decision changes along a line
+line        the regions of a rule with one feature, and their probabilities
+plane       the same probabilities with two features
+quadrature  adaptive Simpson integration
+search      a root or an optimum over one parameter
+samples     outliers and rounding in a sample
+"""

@@ -1,0 +1,96 @@
+"""A rule with one feature: its regions, and the probability of each."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._inputs.arrays import Floats, Integers
+from .choice import TIE, first_least, winning_margin
+from .grids import grain, grid_for
+from .thresholds import Thresholds, find_thresholds
+
+PRECISION = 1e-9  # of a grid interval, which is about 1e-10 of an sd
+FAR = 2.0 ** np.arange(-4, 30)  # in widths of the grid. Farther still, x² loses all its digits
+ROUNDING = 1e-14  # the relative error of a log density, after a few dozen operations
+NEGLIGIBLE = 1e-8  # a tenth of the accuracy promised
+
+
+class Rule(NamedTuple):
+    """A decision rule as the solver sees it. Tables have a row for each point."""
+
+    densities: Sequence[Any]  # these say where to look
+    log_likelihoods: Callable[[Floats], Floats]  # of points
+    risks: Callable[[Floats], Floats]  # of log-likelihoods; any positive factor may be left out
+
+    def decide(self, points: Floats, shape: tuple[int, ...]) -> tuple[Integers, Floats]:
+        """The action and its margin at each point, arranged in this shape."""
+        risks = self.risks(self.log_likelihoods(points))
+        return first_least(risks).reshape(shape), winning_margin(risks).reshape(shape)
+
+
+class Regions(NamedTuple):
+    """Ascending thresholds, and the action in each of the regions that they make."""
+
+    thresholds: Floats
+    actions: Integers
+
+
+def find_regions(rule: Rule) -> Regions:
+    """Every threshold on the whole line."""
+    grid, action, margin = first_look(rule)
+    found = find_thresholds(
+        lambda _, x: rule.decide(x.ravel(), x.shape),
+        grid[None],
+        (action[None], margin[None]),
+        PRECISION,
+        grain(rule.densities),
+    )
+    return without_slivers(found, action[0])
+
+
+def first_look(rule: Rule) -> tuple[Floats, Integers, Floats]:
+    """Decide on a grid that runs far into the tails, less the points that rounding decides."""
+    inner = grid_for(rule.densities)
+    steps = (inner[-1] - inner[0]) * FAR
+    grid = np.concatenate([inner[0] - steps[::-1], inner, inner[-1] + steps])
+    log_likelihoods = rule.log_likelihoods(grid)
+    risks = rule.risks(log_likelihoods)
+    margin, size = winning_margin(risks), np.abs(log_likelihoods.max(axis=1))
+    keep = margin > 2 * TIE + ROUNDING * size
+    # On the inner grid a tie is real, and goes to the first action, unless it is a likelihood
+    # ratio fading towards the threshold in a tail that holds nothing, as with two Cauchys.
+    within = slice(len(FAR), -len(FAR))
+    tied = (margin[within] <= 2 * TIE) & np.isfinite(size[within])
+    keep[within] = ~(tied & in_empty_tail(rule.densities, inner)) if tied.any() else True
+    return grid[keep], first_least(risks)[keep], margin[keep]
+
+
+def in_empty_tail(densities: Sequence[Any], grid: Floats) -> np.ndarray:
+    """The points that have next to no probability beyond them, though the densities go on."""
+    # A box or a histogram ends at its last edge, and a tie just inside that edge is real.
+    if grain(densities) > 0:
+        return np.zeros(len(grid), dtype=bool)
+    below = np.array([density.cdf(grid) for density in densities])
+    return (below.max(axis=0) < NEGLIGIBLE) | (below.min(axis=0) > 1 - NEGLIGIBLE)
+
+
+def without_slivers(found: Thresholds, leftmost: int) -> Regions:
+    """Forget regions so narrow that only rounding can have made them."""
+    order = np.argsort(found.position, kind="stable")
+    position, after = found.position[order], found.after[order]
+    wide = np.ones(len(order), dtype=bool)  # the region that starts at each threshold
+    wide[:-1] = position[1:] - position[:-1] > 10 * found.tolerance[order][:-1]
+    actions = np.concatenate([[leftmost], after[wide]])
+    changes = actions[1:] != actions[:-1]
+    return Regions(position[wide][changes], np.concatenate([actions[:1], actions[1:][changes]]))
+
+
+def masses_on_line(regions: Regions, truths: Sequence[Any], actions: int) -> Floats:
+    """The probability of each action's regions under each density, indexed [action][truth]."""
+    ends = np.concatenate([regions.thresholds, [np.finfo(float).max ** 0.25]])  # as good as +∞
+    below = np.zeros((len(ends) + 1, len(truths)))
+    below[1:] = np.transpose([truth.cdf(ends) for truth in truths])
+    masses = np.zeros((actions, len(truths)))
+    np.add.at(masses, regions.actions, below[1:] - below[:-1])  # from a to b lies F(b) − F(a)
+    return masses

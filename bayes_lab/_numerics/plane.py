@@ -1,0 +1,153 @@
+"""A rule with two features: solve it exactly along vertical lines, then integrate across them.
+
+A density says what it is like along a line with one of two public facts:
+
+conditional(x₁)     x₂ = centre + scale·z there, where z has a density of one feature
+slice_cdf(x₁, x₂)   ∫ p along the line up to x₂, for a sum of windows or a table of bins
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtr
+
+from .._inputs.arrays import Floats, Integers
+from .grids import box_edges, distinct_parts, either_side, grain, grid_for, parts
+from .line import Rule
+from .quadrature import adaptive_simpson, panels_between
+from .sums import blocks
+from .thresholds import find_thresholds
+
+# For a Gaussian these quantiles are ¼ and ½ of an sd apart, and leave out 1e-9 of probability.
+ACROSS, ALONG = ndtr(np.linspace(-6, 6, 49)), ndtr(np.linspace(-6, 6, 25))
+STEPS = 2  # grid points to a bandwidth
+PRECISION = 2e-3  # of a grid interval. The secant through the last bracket adds as many digits
+MOST_EDGES = 600  # of boxes along one axis. More than these are thinned
+EDGES_TO_A_SIDE = 32  # what thinning leaves
+THINNEST = 200  # a ridge gets at most this many times the lines of a round density
+
+
+def masses_in_plane(rule: Rule, truths: Sequence[Any], actions: int) -> Floats:
+    """The probability of each action's region under each density, indexed [action][truth]."""
+    sliced = {part: slices_of(part) for part in distinct_parts([*rule.densities, *truths])}
+    finest = grain(list(sliced))
+
+    def grid_on(x1: Floats) -> Floats:
+        grids = [each.along(x1) for each in sliced.values()]
+        return np.sort(np.hstack([np.broadcast_to(g, (len(x1), g.shape[-1])) for g in grids]))
+
+    def below(x1: Floats, x2: Floats) -> Floats:
+        mixed = [sum(w * sliced[part].below(x1, x2) for part, w in parts(t)) for t in truths]
+        return np.array(mixed).T
+
+    def masses(x1: Floats) -> Floats:
+        size = np.clip(2**14 // grid_on(x1[[len(x1) // 2]]).size, 16, 512)  # lines to fit a cache
+        runs = (x1[rows] for rows in blocks(len(x1), size))
+        return np.concatenate([on_lines(rule, r, grid_on(r), finest, below, actions) for r in runs])
+
+    lines = np.unique(np.concatenate([each.across() for each in sliced.values()]))
+    return adaptive_simpson(masses, panels_between(lines, grain([*sliced], axis=0)))
+
+
+def on_lines(
+    rule: Rule,
+    x1: Floats,
+    grid: Floats,
+    finest: float,
+    below: Callable[[Floats, Floats], Floats],
+    actions: int,
+) -> Floats:
+    """∫ p along each line over each action's stretches, indexed [line][action][truth]."""
+
+    def decide(line: Integers, x2: Floats) -> tuple[Integers, Floats]:
+        return rule.decide(np.array([x1[line].repeat(x2.shape[1]), x2.ravel()]).T, x2.shape)
+
+    lines = np.arange(len(x1))
+    action, margin = decide(lines, grid)
+    found = find_thresholds(decide, grid, (action, margin), PRECISION, finest)
+    # From a to b lies F(b) − F(a): each threshold ends one stretch and starts the next, and the
+    # last stretch ends at infinity.
+    ends = np.append(found.position, np.full(len(x1), 1e100))
+    at_thresholds, whole = np.split(below(np.append(x1[found.line], x1), ends), [len(found.line)])
+    mass = np.zeros((len(x1), actions, whole.shape[1]))
+    mass[lines, action[:, -1]] = whole
+    np.add.at(mass, (found.line, found.before), at_thresholds)
+    np.subtract.at(mass, (found.line, found.after), at_thresholds)
+    return mass
+
+
+def slices_of(density: Any) -> "Conditional | Fixed":
+    if getattr(density, "window", None) == "box":
+        return Boxes(density)
+    return Fixed(density) if hasattr(density, "slice_cdf") else Conditional(density)
+
+
+class Conditional:
+    """A density that has one shape on every line, shifted and scaled."""
+
+    def __init__(self, density: Any) -> None:
+        self.first, self.conditional = density.marginal([0]), density.conditional
+        self.lines = grid_for([self.first], ACROSS, STEPS)
+        self.shape_grid = grid_for([self.conditional(self.lines)[0]], ALONG, STEPS)
+
+    def across(self) -> Floats:
+        """The quantiles of x₁, with more between them where a thin ridge climbs steeply."""
+        _, centre, scale = self.conditional(self.lines)
+        climb = np.diff(centre) / np.maximum(scale[1:], scale[:-1])
+        needed = np.append(0, np.hypot(1, 4 * climb).clip(max=THINNEST).cumsum())  # 4 to a scale
+        return np.interp(np.linspace(0, needed[-1], round(needed[-1]) + 1), needed, self.lines)
+
+    def along(self, x1: Floats) -> Floats:
+        _, centre, scale = self.conditional(x1)
+        return centre[:, None] + scale[:, None] * self.shape_grid
+
+    def below(self, x1: Floats, x2: Floats) -> Floats:
+        shape, centre, scale = self.conditional(x1)
+        return self.first.pdf(x1) * shape.cdf((x2 - centre) / scale)  # p(x₁) F(x₂ | x₁)
+
+
+class Fixed:
+    """A density whose detail lies at the same x₂ on every line."""
+
+    def __init__(self, density: Any) -> None:
+        self.below = density.slice_cdf
+        self.grids = [grid_for([density.marginal([j])], steps=STEPS) for j in (0, 1)]
+
+    def across(self) -> Floats:
+        return self.grids[0]
+
+    def along(self, x1: Floats) -> Floats:
+        return self.grids[1]
+
+
+class Boxes(Fixed):
+    """A sum of n boxes, whose edges cut the plane into 4n² cells: too many to visit them all."""
+
+    def __init__(self, density: Any) -> None:
+        self.below, self.sides = density.slice_cdf, density.bandwidth
+        self.x1, self.x2 = density.samples[np.argsort(density.samples[:, 0])].T
+
+    def across(self) -> Floats:
+        return around_boxes(self.x1, self.sides[0])
+
+    def along(self, x1: Floats) -> Floats:
+        half = self.sides[0] / 2
+        first, end = (
+            self.x1.searchsorted(x1[0] - half),
+            self.x1.searchsorted(x1[-1] + half, "right"),
+        )
+        return around_boxes(self.x2[first:end], self.sides[1])  # only those that the lines cross
+
+
+def around_boxes(centres: Floats, side: float) -> Floats:
+    """Either side of each edge, but where edges crowd, of only a few to a side's length.
+
+    One edge among many moves little probability, and as often one way as the other. A change
+    that is not small is still found, by the threshold search or by Simpson's rule.
+    """
+    edges = box_edges(centres, side)
+    if len(edges) > MOST_EDGES:
+        cell = np.floor(edges * (EDGES_TO_A_SIDE / side))
+        edges = np.append(edges[np.diff(cell, prepend=-np.inf) > 0], edges[-1])
+    return either_side(edges, side)

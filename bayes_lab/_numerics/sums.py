@@ -1,0 +1,111 @@
+"""Sums over all pairs of points and samples, without the table of pairs ever being in memory."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
+
+from .._inputs.arrays import Floats, Integers
+
+CACHE = 2**16  # how many numbers to work on at once: half a megabyte stays in the cache
+LOWEST_EXPONENT = -700.0  # exp is slow where it underflows, and so small a term adds nothing
+HALF = 0.5 + 1e-12  # a point on the edge of a box is inside it, however the division rounds
+
+
+def blocks(n: int, size: int) -> Iterator[slice]:
+    """Cut n rows into runs of `size`."""
+    size = max(size, 1)
+    return (slice(start, start + size) for start in range(0, max(n, 1), size))
+
+
+def blockwise(f: Callable[[Floats], np.ndarray], points: Floats, cost: int = 8) -> np.ndarray:
+    """f(points), a few rows at a time. `cost` is how many numbers f makes for each row."""
+    return np.concatenate([f(points[rows]) for rows in blocks(len(points), CACHE // cost)])
+
+
+def floored_exp(exponent: Floats) -> Floats:
+    """exp, in place, of exponents raised to where it neither underflows nor slows down."""
+    return np.exp(np.maximum(exponent, LOWEST_EXPONENT, out=exponent), out=exponent)
+
+
+def log_sum_of_bumps(z: Floats, samples: Floats) -> Floats:
+    """log Σₖ exp(−½|z − zₖ|²) at each point z."""
+    if len(z) == 0:
+        return np.empty(0)
+    # The exponent −½|z − zₖ|² = z·zₖ − ½|z|² − ½|zₖ|² is one matrix product.
+    z2, samples2 = (np.einsum("nd,nd->n", points, points) for points in (z, samples))
+    left = np.column_stack([z, -0.5 * z2, np.ones(len(z))])
+    right = np.vstack([samples.T, np.ones(len(samples)), -0.5 * samples2])
+    size, reach = max(CACHE // len(samples), 1), np.sqrt(samples2.max())
+    space = np.empty((min(size, len(z)), len(samples)), order="F" if size > len(samples) else "C")
+    log_sum = np.zeros(len(z))
+    for rows in blocks(len(z), size):
+        radius = np.sqrt(z2[rows].max())
+        if radius < 500:  # the product loses |z|² ε to cancellation: under 1e-10 within here
+            exponent = np.matmul(left[rows], right, out=space[: len(z2[rows])])
+        else:
+            exponent = -0.5 * cdist(z[rows], samples, "sqeuclidean").clip(max=1e300)
+        if radius + reach > np.sqrt(-2 * LOWEST_EXPONENT):  # some terms might underflow
+            log_sum[rows] = take_out_largest(exponent)
+        log_sum[rows] += np.log(np.exp(exponent, out=exponent).sum(axis=1))
+    return log_sum
+
+
+def take_out_largest(exponent: Floats) -> Floats:
+    """log Σ exp(e) = m + log Σ exp(e − m). Subtracts m where it is needed, and returns it."""
+    largest = exponent.max(axis=1)
+    shift = np.where(largest < LOWEST_EXPONENT / 2, largest, 0)
+    if shift.any():
+        exponent -= shift[:, None]
+    exponent.clip(LOWEST_EXPONENT, None, out=exponent)
+    return shift
+
+
+def left_out_sums(z: Floats, copies: Floats, twins: Floats, widths: Floats) -> Floats:
+    """Σᵢ log Σₖ exp(−½|zᵢ − zₖ|²/h²) over samples k ≠ i, for each width h.
+
+    Each distinct point stands for `copies` samples, of which `twins` count in its own sum.
+    """
+    sums, counts = np.zeros(len(widths)), copies.astype(np.float32)
+    for rows in blocks(len(z), CACHE // len(z)):
+        squares = cdist(z[rows], z, "sqeuclidean")
+        np.fill_diagonal(squares[:, rows], np.inf)
+        nearest = np.where(twins[rows] > 0, 0, squares.min(axis=1))  # the largest term
+        # Single precision doubles the speed, and is ample for choosing between widths.
+        excess = (squares - nearest[:, None]).astype(np.float32)
+        for i, h in enumerate(widths.tolist()):
+            terms = excess * (-0.5 / h**2)
+            np.exp(terms.clip(-80, None, out=terms), out=terms)  # −80: single precision's floor
+            sums[i] += copies[rows] @ (np.log(terms @ counts + twins[rows]) - 0.5 * nearest / h**2)
+    return sums
+
+
+class BoxCounter:
+    """How many samples lie in the unit box around each point."""
+
+    def __init__(self, samples: Floats) -> None:
+        self.columns = np.ascontiguousarray(samples[np.argsort(samples[:, 0])].T)
+        self.tree = KDTree(samples) if samples.shape[1] > 1 else None
+
+    def __call__(self, z: Floats) -> Integers:
+        if self.tree is None:
+            first, end = within_half(self.columns[0], z[:, 0])
+            return end - first
+        starts = np.flatnonzero(np.diff(z[:, 0])) + 1
+        # The tree takes a step for each sample that it counts. Points that share x₁, as in grids,
+        # can share one sort instead, which pays from a few points to a line.
+        if len(self.columns) == 2 and 5 * (len(starts) + 1) < len(z):
+            return np.concatenate([self.on_line(line) for line in np.split(z, starts)])
+        return self.tree.query_ball_point(z, HALF, p=np.inf, return_length=True)
+
+    def on_line(self, line: Floats) -> Integers:
+        """The counts for points that share x₁, which makes it a count in one dimension."""
+        strip = self.columns[1, slice(*within_half(self.columns[0], line[0, 0]))]
+        first, end = within_half(np.sort(strip), line[:, 1])
+        return end - first
+
+
+def within_half(ordered: Floats, x: Floats) -> tuple[Integers, Integers]:
+    """Where the values within ½ of x start and end."""
+    return ordered.searchsorted(x - HALF, "left"), ordered.searchsorted(x + HALF, "right")
