@@ -17,6 +17,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 notebooks: $(READY)  ## refresh the saved outputs of changed notebooks; ARGS=--all for all
 	$(BIN)/python tools/refresh.py $(ARGS)
