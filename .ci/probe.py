@@ -17,6 +17,7 @@ from typing import Any
 
 import requests
 import websocket
+from nbformat.v4 import new_code_cell, new_notebook
 
 from harness.server import Server, serving
 
@@ -77,10 +78,18 @@ def main(notebook: str, *command: str) -> None:
         code.append(f"import bayes_lab; assert bayes_lab.__file__.startswith({sys.prefix!r})")
         with closing(websocket.create_connection(url, timeout=120)) as channel:
             outputs = [output for source in code for output in execute(channel, source)]
-        labs = [
-            output for output in outputs if "application/vnd.jupyter.widget-view+json" in output
-        ]
+        labs = [output for output in outputs if output.get("text/plain", "").startswith("Lab:")]
         assert any("image/png" in lab for lab in labs), "No lab drew its picture."
+
+        live = {"output_type": "display_data", "data": {}, "metadata": {"bayes_lab_live": True}}
+        page = {"type": "notebook", "content": new_notebook(cells=[new_code_cell()])}
+        page["content"]["cells"][0]["outputs"] = [live]
+        client.put(saved := f"http://{address}/api/contents/probe.ipynb", json=page)
+        assert client.get(saved).json()["content"]["cells"][0]["outputs"] == [], (
+            "A widget is saved."
+        )
+        assert client.get(f"http://{address}/nbconvert/coursework/{notebook}").ok, "No export."
+        client.delete(saved)
     print(f"{' '.join(command)}: opens {notebook} with {connection}, and the chapter runs")
 
 

@@ -25,12 +25,12 @@ from .data.datasets import breast_cancer as breast_cancer
 from .data.datasets import iris as iris
 from .data.datasets import wine as wine
 from .exercises import check as check
-from .labs.cells import borrow as borrow
+from .labs.borrow import borrow as borrow
 from .labs.controls import choice as choice
 from .labs.controls import log_slider as log_slider
 from .labs.controls import plain_label as plain_label
-from .labs.controls import progress as progress
 from .labs.controls import slider as slider
 from .labs.engine import Lab as Lab
 from .labs.engine import lab as lab
+from .labs.progress import progress as progress
 from .labs.upload import Upload as Upload

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
-import numpy as np
 from IPython.display import display
 from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from bayes_lab import Lab
-from bayes_lab.labs.readout import as_texts, readout_html
+from bayes_lab.labs.readout import readout_html
+from bayes_lab.labs.recipe import as_texts, flattened
 from bayes_lab.plot.figures import DPI, WIDTH, add_legend
 from harness.course import stops
 
@@ -31,8 +31,10 @@ def slowest_slider(lab: Lab) -> str:
 
 def staged(lab: Lab) -> tuple[Figure, list[Any]]:
     """A pyplot figure of the lab's size. It copies the lab's layout, so as to pay for none."""
-    fig = pyplot.figure(figsize=(WIDTH, lab.height), dpi=DPI)
-    axes = np.ravel(lab.stage(fig, **{name: lab.values[name] for name in lab.staged})).tolist()
+    fig = pyplot.figure(figsize=(WIDTH, lab.recipe.height), dpi=DPI)
+    axes = flattened(
+        lab.recipe.stage(fig, **{name: lab.values[name] for name in lab.recipe.staged})
+    )
     assert lab.canvas
     for ax, ours in zip(axes, lab.canvas.axes, strict=True):
         ax.set_position(ours.get_position())
@@ -42,7 +44,7 @@ def staged(lab: Lab) -> tuple[Figure, list[Any]]:
 def with_interact(lab: Lab) -> widgets.Widget:
     def frame(**values: Any) -> None:
         fig, axes = staged(lab)
-        result = lab.draw(*axes, **values)
+        result = lab.recipe.draw(*axes, **values)
         add_legend(fig)
         pyplot.show()
         print(result)
@@ -60,7 +62,7 @@ def with_ipympl(lab: Lab) -> widgets.Widget:
             ax.set_prop_cycle(None)
             for artist in set(ax.get_children()) - fixed:
                 artist.remove()
-        readout.value = readout_html(as_texts(lab.draw(*axes, **lab.values)))
+        readout.value = readout_html(as_texts(lab.recipe.draw(*axes, **lab.values)))
         fig.canvas.draw_idle()
 
     frame()

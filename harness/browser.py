@@ -24,12 +24,30 @@ def chromium(width: int = 1366, height: int = 768, **options: Any) -> Iterator[P
 KERNEL = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel"
 
 
-def run_all(page: Page) -> None:
-    """Wait for the open notebook's kernel, then run every cell."""
+def wait_for_kernel(page: Page) -> None:
     page.wait_for_function(
         f"{KERNEL}?.status == 'idle' && {KERNEL}.connectionStatus == 'connected'"
     )
-    page.evaluate("async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }")
+
+
+def command(page: Page, name: str, **arguments: Any) -> None:
+    """Carry out one of JupyterLab's commands, as its menu would."""
+    script = "async ([name, given]) => { await jupyterapp.commands.execute(name, given) }"
+    page.evaluate(script, [name, arguments])
+
+
+def run_all(page: Page) -> None:
+    """Wait for the open notebook's kernel, then run every cell."""
+    wait_for_kernel(page)
+    command(page, "notebook:run-all-cells")
+
+
+def run_in_new_cell(page: Page, code: str) -> None:
+    """Add a cell under the active one, and run it."""
+    command(page, "notebook:insert-cell-below")
+    cell = "jupyterapp.shell.currentWidget.content.activeCell"
+    page.evaluate(f"code => {cell}.model.sharedModel.setSource(code)", code)
+    command(page, "notebook:run-cell")
 
 
 def show_cell(page: Page, text: str) -> Locator:

@@ -1,13 +1,24 @@
+import os
+
 import matplotlib
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 import bayes_lab as bl
+from harness.browser import CHROMIUM
 from harness.course import CHAPTERS
 
 matplotlib.use("Agg")
 settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("quick")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def needs_chromium():
+    if CHROMIUM is None:
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("no chromium on PATH")
 
 
 @pytest.fixture

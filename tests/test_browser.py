@@ -2,7 +2,6 @@
 
 import base64
 import io
-import os
 import re
 
 import numpy as np
@@ -10,17 +9,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from harness.browser import CHROMIUM, KERNEL, chromium, drag, run_all, show_cell, slider
+from harness.browser import KERNEL, chromium, drag, run_all, show_cell, slider
 from harness.course import CHAPTERS, ROOT, labs
 from harness.server import BAYES_LAB, serving
 
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module", autouse=True)
-def needs_chromium():
-    if CHROMIUM is None:
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("no chromium on PATH")
+pytestmark = pytest.mark.usefixtures("needs_chromium")
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +36,7 @@ def open_chapter(server):
 
 
 def test_dragging_moves_the_picture_and_the_threshold(open_chapter):
-    lab = show_cell(open_chapter(7), "def risk_lab")
+    lab = show_cell(open_chapter(7), "\nrisk_lab").locator(".bayes-lab")
     picture, control = lab.locator("img"), slider(lab, "cost of a missed illness")
     expect(lab).to_contain_text("1.6139")
     before, box = picture.screenshot(), picture.bounding_box()
@@ -60,7 +53,7 @@ def test_dragging_moves_the_picture_and_the_threshold(open_chapter):
 
 
 def test_the_picture_never_goes_blank_during_a_drag(open_chapter):
-    lab = show_cell(open_chapter(4), "def errors_lab")
+    lab = show_cell(open_chapter(4), "\nerrors_lab").locator(".bayes-lab")
     box, painted = lab.locator("img").bounding_box(), []
     session = lab.page.context.new_cdp_session(lab.page)
 

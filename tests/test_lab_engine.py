@@ -12,6 +12,8 @@ from PIL import Image
 
 import bayes_lab as bl
 from bayes_lab import plot
+from bayes_lab.labs.controls import describe
+from bayes_lab.plot import style
 from bayes_lab.plot.figures import add_legend, legend_entries, render
 from tools.refresh import execute
 
@@ -23,7 +25,7 @@ def stage(fig):
 
 
 def pixels(lab):
-    return np.asarray(Image.open(io.BytesIO(lab.image.value)).convert("RGB"), dtype=float)
+    return np.asarray(Image.open(io.BytesIO(lab.screen.picture)).convert("RGB"), dtype=float)
 
 
 def test_an_error_shows_as_text_and_the_lab_goes_on():
@@ -32,57 +34,38 @@ def test_an_error_shows_as_text_and_the_lab_goes_on():
         ax.axvline(h)
         return {"<b>$h$": bl.Parzen([0], h).pdf(0)[0]}
 
-    before = lab.image.value, len(lab.canvas.figure.findobj())
+    before = lab.screen.picture, len(lab.canvas.figure.findobj())
     lab.controls["h"].value = 0
-    assert "bandwidth must be greater than 0" in lab.readout.value
+    assert "bandwidth must be greater than 0" in lab.screen.readout
     lab.reset()
     assert lab.error is None
-    assert (lab.image.value, len(lab.canvas.figure.findobj())) == before
-    assert "&lt;b&gt;" in lab.readout.value and "0.7979" in lab.readout.value
+    assert (lab.screen.picture, len(lab.canvas.figure.findobj())) == before
+    assert "&lt;b&gt;" in lab.screen.readout and "0.7979" in lab.screen.readout
 
 
-def test_ordinary_matplotlib_calls_leave_nothing_behind():
-    @bl.lab(stage, v=bl.slider("v", 0.5, 0, 1))
-    def lab(ax, v):
-        ax.bar([0.2], [v], 0.1)
-        ax.hist([v, 0.3])
-        ax.contourf([0, 1], [0, 1], [[0, v], [1, 0]])
-        ax.errorbar(0.5, v, 0.1, label=f"v = {v}")
-        ax.legend()
-        ax.set(title=f"{v}", xlim=(0, 1 + v))
-
-    first, count = lab.image.value, len(lab.canvas.figure.findobj())
-    for v in (0.1, 0.9, 0.5):
-        lab.set(v=v)
-        assert lab.error is None
-    assert lab.image.value == first
-    assert len(lab.canvas.figure.findobj()) == count
-    assert len(lab.canvas.axes[0].containers) == 3
-
-
-def test_a_frame_is_what_a_full_redraw_would_give_and_sharpens_in_place():
-    calls = []
+def test_a_frame_sharpens_in_place():
+    calls = ipywidgets.Label()
 
     @bl.lab(stage, v=bl.slider("v", 0.5, 0, 1))
     def lab(ax, v):
-        calls.append(v)
+        calls.value += f"{v} "
         ax.plot([0.1, v], [0.1, 0.9])
 
     lab.controls["v"].value = 0.8
     quick = pixels(lab)
     lab.sharpen()
     sharp = pixels(lab)
-    assert (quick.shape, sharp.shape, calls) == ((330, 800, 3), (660, 1600, 3), [0.5, 0.8])
+    assert (quick.shape, sharp.shape, calls.value) == ((330, 800, 3), (660, 1600, 3), "0.5 0.8 ")
     assert sharp[0, 0].tolist() == [255, 255, 255]
     assert np.abs(sharp.reshape(330, 2, 800, 2, 3).mean(axis=(1, 3)) - quick).max() < 64
     assert np.abs(render(lab.canvas.figure)[..., :3] - sharp).max() < 24  # the palette's error
 
 
 def test_the_stage_runs_again_only_for_its_own_controls():
-    staged = []
+    staged = ipywidgets.Label()
 
     def own_stage(fig, top):
-        staged.append(top)
+        staged.value += str(top)
         return stage(fig)
 
     lab = bl.lab(own_stage, top=bl.choice("top", [1, 2]), v=bl.log_slider("v", 10, 1, 99))(
@@ -90,7 +73,7 @@ def test_the_stage_runs_again_only_for_its_own_controls():
     )
     lab.set(v=30)
     lab.set(top=2)
-    assert (staged, lab.texts) == ([1, 2], {"v": "30"})
+    assert (staged.value, lab.texts) == ("12", {"v": "30"})
     with pytest.raises(ValueError, match="controls"):
         lab.set(w=1)
 
@@ -121,6 +104,7 @@ def test_chinese_names_use_an_installed_font():
 def test_chinese_names_without_a_font_still_differ(monkeypatch):
     bundled = [f for f in font_manager.fontManager.ttflist if "mpl-data" in f.fname]
     monkeypatch.setattr(font_manager.fontManager, "ttflist", bundled)
+    monkeypatch.setattr(style, "family_with", style.family_with.__wrapped__)
     assert named_figure(["男", "女"]) == ["class 1", "class 2"]
 
 
@@ -158,3 +142,52 @@ def test_a_class_keeps_its_colour_when_the_truth_lists_it_elsewhere(world):
     ax = Figure().add_subplot()
     plot.errors(ax, bl.BayesRule(world), swapped)
     assert {line.get_label(): line.get_color() for line in ax.lines}["ω₁"] == plot.COLOURS[0]
+
+
+@pytest.mark.parametrize(
+    ("numbers", "first", "shown"),
+    [
+        ((1, 0, 2, 0.5), [0, 0.5, 1], "1.0"),
+        ((1.5, 0.5, 5.5, 1), [0.5, 1.5, 2.5], "1.5"),
+        ((3, 1, 9, np.int64(2)), [1, 3, 5], "3"),
+        ((1, 0, 2), [0, 0.01, 0.02], "1.00"),
+        ((2e-7, 0, 1e-6), [0, 1e-7, 2e-7], "0.0000002"),
+    ],
+)
+def test_a_slider_keeps_its_numbers(numbers, first, shown):
+    control = describe(bl.slider("v", *numbers))
+    assert (control.stops()[:3], control.text(control.value)) == (first, shown)
+
+
+@pytest.mark.parametrize("options", [[(1, 2), (3, 4)], [(1, 2, 3), "a"], [np.eye(2), np.ones(2)]])
+def test_a_menu_takes_any_values(options):
+    lab = bl.lab(stage, o=bl.choice("o", options))(lambda ax, o: {"o": o})
+    assert lab.texts == {"o": str(options[0])}
+    lab.set(o=options[1])
+    assert lab.texts == {"o": str(options[1])}
+    lab.reset()
+    assert lab.texts == {"o": str(options[0])}
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: bl.slider("v", 5, 0, 1),
+        lambda: bl.slider("v", 0, 0, 1, 0),
+        lambda: bl.choice("v", []),
+        lambda: bl.lab(stage, v=0.5)(print),
+        lambda: bl.lab(stage, presets={"a": {"w": 1}}, v=bl.slider("v", 0, 0, 1))(lambda ax, v: 0),
+        lambda: bl.lab(stage, v=bl.log_slider("v", 1, 0.1, 9))(lambda ax, v: 0).set(v=0.123),
+    ],
+)
+def test_bad_controls_are_refused(make):
+    with pytest.raises(ValueError, match=r"slider|menu|control"):
+        make()
+
+
+def test_a_preset_out_of_reach_says_so():
+    lab = bl.lab(stage, presets={"Far": {"v": 9}}, v=bl.slider("v", 0, 0, 1))(lambda ax, v: v)
+    lab.buttons.children[1].click()
+    assert "Far sets v to 9" in lab.screen.readout
+    lab.reset()
+    assert lab.error is None

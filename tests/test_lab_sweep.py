@@ -12,7 +12,7 @@ def assert_sound(lab):
     assert lab.error is None, f"{lab.values}: {lab.error!r}"
     assert lab.texts
     assert not re.search(r"\b(nan|inf)\b", " ".join(lab.texts.values()), re.IGNORECASE), lab.values
-    assert lab.image.value[:4] == b"\x89PNG"
+    assert lab.screen.picture[:4] == b"\x89PNG"
 
 
 def artists(lab):
@@ -28,16 +28,16 @@ def test_every_lab_that_is_shown_is_swept(chapter):
 def test_each_control_across_its_range(chapter):
     for lab in labs(chapter).values():
         lab.reset()
-        picture, texts, count = lab.image.value, lab.texts, artists(lab)
+        picture, texts, count = lab.screen.picture, lab.texts, artists(lab)
         for name, control in lab.controls.items():
             seen = set()
             for value in stops(control):
                 control.value = value
                 assert_sound(lab)
-                seen.add((lab.image.value, lab.readout.value))
+                seen.add((lab.screen.picture, lab.screen.readout))
             assert len(seen) > len(stops(control)) / 2, f"{name} changes too little"
             lab.reset()
-        assert (lab.image.value, lab.texts, artists(lab)) == (picture, texts, count)
+        assert (lab.screen.picture, lab.texts, artists(lab)) == (picture, texts, count)
 
 
 def test_all_controls_at_their_corners(chapter):
@@ -56,5 +56,5 @@ def test_every_preset_on_the_projector(name):
     for button in lab.buttons.children:
         button.click()
         assert_sound(lab)
-        pictures.add(lab.image.value)
+        pictures.add(lab.screen.picture)
     assert len(pictures) == len(lab.buttons.children) >= 4

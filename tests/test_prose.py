@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from bayes_lab.saving import WIDGET_VIEW
 from harness.course import CHAPTERS, ROOT, cells
-from tools.refresh import WIDGET_VIEW, is_fresh
+from tools.refresh import is_fresh
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]

@@ -3,12 +3,13 @@
 import argparse
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
-from bayes_lab.labs.controls import WIDGET_VIEW
+from bayes_lab.saving import drop_live_views
 from bayes_lab.server import OwnKernel
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
@@ -32,12 +33,10 @@ def execute(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
 
 def refresh(path: Path) -> None:
     notebook = execute(nbformat.read(path, as_version=4))
-    for cell in notebook.cells:
-        if cell.cell_type == "code":
-            # A saved widget would show "model not found" in place of its still picture.
-            for output in cell.outputs:
-                output.get("data", {}).pop(WIDGET_VIEW, None)
-            cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
+    drop_live_views(notebook)
+    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+        if html := output.get("data", {}).get("text/html"):  # a still's id differs with each run
+            output.data["text/html"] = re.sub(r' id="still-\w+"', "", html)
     notebook.metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     notebook.metadata.outputs_digest = digest(notebook)
     nbformat.write(notebook, path)

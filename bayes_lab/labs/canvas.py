@@ -1,76 +1,175 @@
-"""One kept figure. What stands still is drawn once; each frame paints only its own artists."""
+"""Draw a recipe's frames quickly. Each is what a fresh figure would show.
 
-from collections.abc import Callable
+While frames only add artists to the stage, the figure is kept, its background is drawn once, and
+each frame paints a layer over that. A frame that does anything else is drawn whole, and the next
+gets a new figure.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
+from matplotlib.text import Text
 from PIL import Image
 
-from ..plot.figures import DPI, WIDTH, add_legend, legend_entries
+from ..plot.figures import DPI, add_legend, legend_entries
+from ..plot.style import fit_fonts
+from .recipe import Recipe, Texts, Values, same
+from .scenery import Scenery
+
+LOOKS = ("color", "facecolor", "edgecolor", "alpha", "linestyle", "linewidth", "marker", "hatch")
 
 
 class Canvas:
-    """`stage(figure)` draws what never moves, and returns the axes for the frames to use."""
+    """Call `frame`, and then `pixels`. `layer` lists what is painted over the background."""
 
-    def __init__(self, stage: Callable[[Figure], Any], height: float) -> None:
-        self.figure = Figure(figsize=(WIDTH, height), dpi=DPI)
-        self._agg = FigureCanvasAgg(self.figure)
-        self.axes = np.ravel(stage(self.figure)).tolist()
-        self._owners = [self.figure, *self.figure.axes]
-        self._fixed = {child for owner in self._owners for child in owner.get_children()}
-        self._moving: list[Artist] = []
-        self._backgrounds: dict[int, np.ndarray] = {}
-        self._scenery: list[object] = []
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.layer: list[Artist] = []
+        self.kept = False  # whether the next frame can use this figure
+        self._stage_values: list[Any] = []
 
-    def frame(self, draw: Callable[..., Any]) -> Any:
-        """Replace the last frame's artists by whatever `draw(*axes)` adds. Returns its result."""
-        for artist in self._moving:
-            artist.remove()
-        for ax in self.axes:
-            ax.set_prop_cycle(None)
-            ax.containers[:] = [c for c in ax.containers if self._fixed & set(c.get_children())]
-        try:
-            return draw(*self.axes)
-        finally:
-            children = [child for owner in self._owners for child in owner.get_children()]
-            known = self._fixed.union(self.figure.legends)
-            self._moving = sorted((c for c in children if c not in known), key=Artist.get_zorder)
+    def needs_stage(self, values: Values) -> bool:
+        """Whether a control that the stage asks for has changed."""
+        return not all(map(same, (values[name] for name in self.recipe.staged), self._stage_values))
+
+    def frame(self, values: Values) -> Texts:
+        """Draw for these values, and return the readout."""
+        with self.recipe.styled():
+            kept, self.kept = self.kept, False
+            if kept and not self.needs_stage(values):
+                self._scenery.clear()
+            else:
+                self._set_stage(values)
+            self._scenery.watch()
+            texts = self.recipe.draw_on(self.axes, values)
+            self.kept = self._arrange()
+        return texts
 
     def pixels(self, density: int) -> np.ndarray:
         """The current frame as RGBA, at 1 or 2 pixels to the screen pixel."""
-        if self._describe_scenery() != self._scenery:
-            self._draw_background()
+        if not self._backgrounds:
+            with self.recipe.styled(), self.background():
+                self._use_density(2)
+                self._agg.draw()
+            self._backgrounds[2] = np.array(self._agg.buffer_rgba())
         if density not in self._backgrounds:  # shrunk from the sharp one, so that nothing shifts
             self._backgrounds[density] = np.asarray(Image.fromarray(self._backgrounds[2]).reduce(2))
-        if self.figure.dpi != density * DPI:
-            self.figure.dpi = density * DPI
+        self._use_density(density)
         renderer = self._agg.get_renderer()
         pixels = np.asarray(renderer.buffer_rgba())
         pixels[:] = self._backgrounds[density]
-        for artist in self._moving:
+        for artist in self.layer:
             artist.draw(renderer)
         return pixels
 
-    def _describe_scenery(self) -> list[object]:
-        """The parts of the background that a drawing function might change all the same."""
-        each = [
-            (a.get_xlim(), a.get_ylim(), a.get_title(), a.get_xlabel(), a.get_ylabel())
-            for a in self.axes
-        ]
-        return [*each, *legend_entries(self.figure)]
+    @contextmanager
+    def background(self) -> Iterator[None]:
+        """Within this, the figure is drawn without its layer."""
+        for artist in self.layer:
+            artist.set_visible(False)
+        try:
+            yield
+        finally:
+            for artist in self.layer:
+                artist.set_visible(True)
 
-    def _draw_background(self) -> None:
-        self.figure.dpi = 2 * DPI
-        for ax in self.axes:
-            ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())  # later frames keep these limits
+    def _set_stage(self, values: Values) -> None:
+        self.figure, self.axes = self.recipe.set_stage(values)
+        self._stage_values = [values[name] for name in self.recipe.staged]
+        self._agg: Any = self.figure.canvas
+        self._engine = self.figure.get_layout_engine()
+        self._scenery = Scenery(self.figure)
+        self._legend: list[Any] | None = None
+        self._lifted: set[Artist] = set()  # staged artists that belong above a moving one
+        self._backgrounds: dict[int, np.ndarray] = {}
+
+    def _arrange(self) -> bool:
+        """Share the figure between the background and the layer. Returns whether it can be kept."""
+        self.layer = []
+        if not self._scenery.untouched():
+            self._lay_out()
+            return False
+        if self._describe_legend() != self._legend:
+            self._lay_out()
+        moving = {ax: self._scenery.added(ax) for ax in self.figure.axes}
+        for artists in moving.values():
+            fit_fonts(*artists)
+        if any(spills(artist, ax) for ax, artists in moving.items() for artist in artists):
+            self._lay_out()
+            return False
+        self.layer = [artist for ax in moving for artist in self._layer_of(ax, set(moving[ax]))]
+        return True
+
+    def _layer_of(self, ax: Axes, moving: set[Artist]) -> list[Artist]:
+        """The lowest moving artist, and all that matplotlib would paint over it."""
+        layer: list[Artist] = []
+        for artist in painting_order(ax):
+            if artist in moving or artist in self._lifted:
+                layer.append(artist)
+            elif layer and artist not in self._outside:
+                layer.append(artist)
+                self._lifted.add(artist)
+                self._backgrounds = {}
+        return layer
+
+    def _lay_out(self) -> None:
+        """Place the legend and the axes as on a fresh figure, and hold them there."""
+        self._use_density(2)
+        for ax in self.figure.axes:
+            if ax.get_in_layout() and (place := ax.get_subplotspec()):
+                ax.set_subplotspec(place)
         add_legend(self.figure)
-        for artist in self._moving:
-            artist.set(animated=True, in_layout=False)  # a full draw leaves these out
-        self.figure.set_layout_engine("constrained")
-        self._agg.draw()
+        fit_fonts(self.figure)
+        if self._engine:
+            self._engine.execute(self.figure)
         self.figure.set_layout_engine("none")
-        self._backgrounds = {2: np.array(self._agg.buffer_rgba())}
-        self._scenery = self._describe_scenery()
+        for ax in self.figure.axes:
+            ax.apply_aspect()
+        self._outside = {text for ax in self.figure.axes for text in titles(ax)}
+        self._legend, self._backgrounds = self._describe_legend(), {}
+
+    def _describe_legend(self) -> list[Any]:
+        return [(label, looks(handle)) for label, handle in legend_entries(self.figure).items()]
+
+    def _use_density(self, density: int) -> None:
+        if self.figure.dpi != density * DPI:
+            self.figure.dpi = density * DPI
+
+
+def painting_order(ax: Axes) -> list[Artist]:
+    """What `Axes.draw` paints over the axes' face, from the bottom up."""
+    left_out: list[Artist] = [ax.patch]
+    left_out += [] if ax.axison else [ax.xaxis, ax.yaxis]
+    left_out += [] if ax.axison and ax.get_frame_on() else ax.spines.values()
+    shown = (c for c in ax.get_children() if c.get_visible() and c not in left_out)
+    return sorted(shown, key=Artist.get_zorder) if ax.get_visible() else []
+
+
+def titles(ax: Axes) -> list[Text]:
+    """Text that is blank or outside the axes, where nothing that moves can cover it."""
+    texts = [child for child in ax.get_children() if isinstance(child, Text)]
+    return [t for t in texts if t not in ax.texts and not (t.get_text() and touches(t, ax))]
+
+
+def touches(artist: Artist, ax: Axes) -> bool:
+    return artist.get_window_extent().overlaps(ax.bbox)
+
+
+def spills(artist: Artist, ax: Axes) -> bool:
+    """Whether an artist reaches beyond its axes, where the layout must make room for it."""
+    if artist.get_clip_on() and artist.get_clip_box() is not None:
+        return False
+    box = artist.get_tightbbox()
+    return box is not None and ax.bbox.padded(1).count_contains(box.corners()) < 4
+
+
+def looks(handle: Any) -> list[Any]:
+    """How a legend shows this artist, or this container of them."""
+    artist = handle if isinstance(handle, Artist) else handle.get_children()[0]
+    getters = (getattr(artist, f"get_{name}", None) for name in LOOKS)
+    values = (get() for get in getters if get)
+    return [value[:1].tolist() if isinstance(value, np.ndarray) else str(value) for value in values]

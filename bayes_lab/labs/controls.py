@@ -1,47 +1,74 @@
 """Short ways to make the usual controls. A lab takes any other ipywidgets control too."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from numbers import Integral
+from typing import Any
 
 import ipywidgets as widgets
-from IPython.display import display
 
-Item = TypeVar("Item")
+from .recipe import Control, same
+
 ROUND = [*range(10, 20), 20, 22, 24, 25, 26, 28, *range(30, 50, 2), *range(50, 100, 5)]
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def slider(
-    label: str, value: float, low: float, high: float, step: float = 0.01
+    label: str, value: float, low: float, high: float, step: float | None = None
 ) -> widgets.ValueWidget:
-    """A slider from `low` to `high`. With a whole-number step, its values are integers."""
-    if isinstance(step, int):
-        return widgets.IntSlider(value, min=low, max=high, step=step, description=label)
-    decimals = len(f"{step:f}".rstrip("0").partition(".")[2])
+    """A slider from `low` to `high`. Given only integers, `step` too, it has only integers.
+
+    The step is 0.01 unless that would leave fewer than ten.
+    """
+    if not (low <= value <= high and low < high and math.isfinite(high - low)):
+        raise ValueError(f"A slider needs low ≤ value ≤ high; got {low}, {value}, {high}.")
+    if step is None:
+        step = min(0.01, 10.0 ** math.floor(math.log10((high - low) / 10)))
+    if not step > 0:
+        raise ValueError(f"A slider's step must be greater than 0; got {step}.")
+    if isinstance(step, Integral) and all(n == int(n) for n in (value, low, high)):
+        return widgets.IntSlider(int(value), min=low, max=high, step=step, description=label)
+    form = f".{max(map(decimals, (step, low, value)))}f"
     return widgets.FloatSlider(
-        value, min=low, max=high, step=step, description=label, readout_format=f".{decimals}f"
+        value, min=low, max=high, step=step, description=label, readout_format=form
     )
+
+
+def decimals(number: float) -> int:
+    """How many decimals it takes to write a number to four significant digits."""
+    return max(-int(Decimal(f"{number:.4g}").as_tuple().exponent), 0)
 
 
 def log_slider(label: str, value: float, low: float, high: float) -> widgets.ValueWidget:
     """A slider over round numbers on a log scale. Given only integers, it has only integers."""
-    if not 0 < low <= value <= high:
+    if not 0 < low <= value <= high < math.inf:
         raise ValueError(f"A log slider needs 0 < low ≤ value ≤ high; got {low}, {value}, {high}.")
     powers = range(math.floor(math.log10(low)) - 1, math.ceil(math.log10(high)))
     numbers = {low, value, high, *(float(f"{n}e{power}") for power in powers for n in ROUND)}
-    kind = int if all(isinstance(n, int) for n in (value, low, high)) else float
+    kind = int if all(isinstance(n, Integral) for n in (value, low, high)) else float
     stops = sorted({kind(n) for n in numbers if low <= n <= high})
     options = [(f"{n:g}", n) for n in stops]
-    return widgets.SelectionSlider(options=options, value=value, description=label)
+    control = widgets.SelectionSlider(options=options, value=value, description=label)
+
+    def typed(_: object, message: dict[str, float], buffers: object) -> None:
+        number = min(max(message["typed"], low), high)
+        control.value = min(stops, key=lambda stop: abs(math.log(stop / number)))
+
+    control.on_msg(typed)  # page.js finds the slider by this class, and sends what is typed
+    return control.add_class(f"bayes-log-{control.model_id}")
 
 
 def choice(
     label: str, options: Iterable[Any] | Mapping[str, Any], index: int = 0
 ) -> widgets.ValueWidget:
     """A menu of values, or of {name: value}."""
-    entries = list(options.items() if isinstance(options, Mapping) else options)
-    return widgets.Dropdown(options=entries, index=index, description=label)
+    if isinstance(options, Mapping):
+        entries = [(str(name), value) for name, value in options.items()]
+    else:
+        entries = [(getattr(value, "__name__", str(value)), value) for value in options]
+    if not 0 <= index < len(entries):
+        raise ValueError(f"The menu {label!r} has {len(entries)} options, so no index {index}.")
+    return widgets.Dropdown(options=entries, index=index, description=label, equals=same)
 
 
 def plain_label(text: object) -> str:
@@ -50,23 +77,35 @@ def plain_label(text: object) -> str:
     return (name if len(name) <= 14 else name[:13] + "…").replace("$", r"\$")
 
 
-def shown_value(control: widgets.ValueWidget) -> str:
-    """A control's value, much as the page shows it."""
-    if isinstance(getattr(control, "index", None), int):
-        option = list(control.options)[control.index]
-        return str(option[0] if isinstance(option, tuple) else option)
-    form = getattr(control, "readout_format", "")
-    parts = control.value if isinstance(control.value, tuple) else [control.value]
-    return ", ".join(format(part, form if form[-1:] in "dfeg%" else "") for part in parts)
+def describe(widget: widgets.ValueWidget) -> Control:
+    """What any ipywidgets control offers, for a recipe."""
+    label, value = getattr(widget, "description", ""), widget.value
+    slides = "Slider" in type(widget).__name__
+    form = getattr(widget, "readout_format", "")
+    form = form if form[-1:] in "dfeg%" else ""
+    if isinstance(getattr(widget, "index", None), int):
+        return Control(label, value, slides, options=named_options(widget.options))
+    if isinstance(value, bool):
+        return Control(label, value, options=(("False", False), ("True", True)))
+    if isinstance(widget, widgets.IntSlider | widgets.FloatSlider):
+        return Control(label, value, slides, span=(widget.min, widget.max, widget.step), form=form)
+    return Control(label, value, slides, form=form)
 
 
-def progress(items: Sequence[Item]) -> Iterator[Item]:
-    """Loop over `items` under a progress bar, which goes away at the end."""
-    bar = widgets.IntProgress(max=len(items), description="Working")
-    display({WIDGET_VIEW: bar._repr_mimebundle_()[WIDGET_VIEW]}, raw=True)
-    try:
-        for item in items:
-            yield item
-            bar.value += 1
-    finally:
-        bar.layout.display = "none"
+def named_options(options: Any) -> tuple[tuple[str, Any], ...]:
+    """(name, value) pairs from any of the three forms that ipywidgets takes."""
+    listed = list(options.items() if isinstance(options, Mapping) else options)
+    paired = all(isinstance(option, list | tuple) and len(option) == 2 for option in listed)
+    return tuple((str(o[0]), o[1]) if paired else (str(o), o) for o in listed)
+
+
+def move(widget: widgets.ValueWidget, value: Any, name: str) -> None:
+    """Set a control, or say why it cannot be."""
+    options = describe(widget).options if hasattr(widget, "options") else ()
+    if not options:
+        widget.value = value
+    elif found := [i for i, (_, option) in enumerate(options) if same(option, value)]:
+        widget.index = found[0]
+    else:
+        offered = ", ".join(text for text, _ in options)
+        raise ValueError(f"The control {name} cannot be {value!r}. It offers {offered}.")

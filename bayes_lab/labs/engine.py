@@ -1,40 +1,53 @@
-"""The Lab: redraw while a control moves, and sharpen the picture when it rests."""
+"""The Lab, a recipe's live view: redraw while a control moves, and sharpen when it rests."""
 
 import asyncio
-import inspect
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from html import escape
+from pathlib import Path
 from typing import Any
 
+import anywidget
 import ipywidgets as widgets
-from IPython.display import display
-from traitlets import Unicode
+from traitlets import Bytes, List, Unicode
 
-from ..plot.figures import DPI, DRAWING, WIDTH, picture, png, show_caption
-from . import readout
+from ..display import NOT_MATH, as_html
+from ..plot.figures import DPI, DRAWING, WIDTH, caption_html, png
 from .canvas import Canvas
-from .cells import close_on_rerun, close_tree
-from .controls import shown_value
+from .controls import describe, move
+from .live import Bundle, Live, image_html, script
+from .picture import FORMATS, picture_file
+from .readout import error_html, readout_html, settings_text
+from .recipe import Presets, Recipe, Texts
+from .snapshot import snapshot
 
 REST = 0.3  # seconds without a move before the sharp picture is sent
-Presets = Mapping[str, Mapping[str, Any]]
 
 
-class Picture(widgets.Image):
-    """An Image whose tooltip serves screen readers. The page needs a description to show one."""
+class Screen(anywidget.AnyWidget):
+    """The picture as a PNG, the readout as HTML, and the caption."""
 
-    description = Unicode("").tag(sync=True)
+    _esm = script("screen.js")
+    picture = Bytes().tag(sync=True)
+    readout = Unicode().tag(sync=True)
+    caption = Unicode().tag(sync=True)
+    size: Any = List().tag(sync=True)
+    formats: Any = List([*FORMATS]).tag(sync=True)
 
 
-class Lab(widgets.VBox):
+class Lab(Live):
     """Controls, a picture and a readout. Make one with the `lab` decorator.
 
+    recipe     its own copy of the functions, and of every value that they use
     controls   {name: widget}
     values     {name: current value}
     texts      the readout, as {name: text}
     error      the exception that the last frame raised, or None
     """
+
+    invitation = "Run this cell to use the sliders."
 
     def __init__(
         self,
@@ -43,24 +56,18 @@ class Lab(widgets.VBox):
         controls: Mapping[str, widgets.ValueWidget],
         height: float = 3.3,
     ) -> None:
-        if isinstance(height, widgets.Widget):
-            raise ValueError("height is the height of the picture. Give that control another name.")
-        self.draw, self.stage, self.controls, self.height = draw, stage, dict(controls), height
-        self.description = " ".join((draw.__doc__ or draw.__name__).split())
-        self.defaults = self.values
-        self.staged = [name for name in inspect.signature(stage).parameters if name in controls]
-        self.canvas: Canvas | None = None
+        check(controls, height)
+        self.controls = dict(controls)
+        self._offered = {name: describe(control) for name, control in controls.items()}
+        self.recipe = snapshot(Recipe(stage, draw, self._offered, height))
+        self.canvas: Canvas | None = Canvas(self.recipe)
         self.error: Exception | None = None
-        self.texts: dict[str, str] = {}
-        self._stage_values: dict[str, Any] = {}
+        self.texts: Texts = {}
         self._timer: asyncio.TimerHandle | None = None
         self._held = False
 
-        shape = {"width": "100%", "max_width": "100%", "height": "auto", "margin": "0"}
-        # With its size stated, the picture holds its place while a frame loads.
-        size = {"width": WIDTH * DPI, "height": round(height * DPI)}
-        self.image = Picture(format="png", tooltip=self.description, layout=shape, **size)
-        self.readout = widgets.HTML()
+        self.screen = Screen(caption=self.recipe.caption, size=[WIDTH * DPI, round(height * DPI)])
+        self.screen.on_msg(lambda _, message, buffers: self._download(message["save"]))
         rest_of_row = f"auto / {len(controls) % 2 + 1} / auto / -1"
         self.buttons = widgets.HBox(layout={"flex_flow": "row wrap", "grid_area": rest_of_row})
         self._add_button("Reset", self.reset)
@@ -70,72 +77,85 @@ class Lab(widgets.VBox):
             control.observe(self._moved, "value")
         columns = {"grid_template_columns": "repeat(2, minmax(0, 1fr))", "grid_gap": "0 1.5em"}
         grid = widgets.GridBox([*self.controls.values(), self.buttons], layout=columns)
-        super().__init__([grid, self.image, self.readout], layout={"max_width": f"{WIDTH * DPI}px"})
+        super().__init__([grid, self.screen], layout={"max_width": f"{WIDTH * DPI}px"})
         self.add_class("bayes-lab")
-        close_on_rerun(self)
         self.redraw(density=2)
 
     @property
     def values(self) -> dict[str, Any]:
-        return {name: control.value for name, control in self.controls.items()}
+        return {name: self._kept(name, control.value) for name, control in self.controls.items()}
 
     def set(self, **values: Any) -> None:
         """Move several controls, and redraw once."""
-        if unknown := [name for name in values if name not in self.controls]:
-            raise ValueError(f"This lab has the controls {list(self.controls)}, not {unknown}.")
+        self._know(values)
         self._held = True
         try:
             for name, value in values.items():
-                self.controls[name].value = value
+                move(self.controls[name], self._original(name, value), name)
         finally:
             self._held = False
             self.redraw(density=2)
+            self.changed()
 
     def reset(self, **values: Any) -> None:
         """Put every control back, except for those that are given here."""
-        self.set(**self.defaults | values)
+        self.set(**self.recipe.defaults | values)
 
     def add_presets(self, presets: Presets) -> "Lab":
         """Add a button for each {name: settings}. Controls that it does not name are reset."""
-        for name, settings in presets.items():
-            self._add_button(name, partial(self.reset, **settings))
+        for title, settings in presets.items():
+            self._know(settings)
+            kept = {name: self._kept(name, value) for name, value in settings.items()}
+            self.recipe = replace(self.recipe, presets={**self.recipe.presets, title: kept})
+            self._add_button(title, partial(self._use_preset, title))
         return self
 
-    def _add_button(self, name: str, action: Callable[[], None]) -> None:
-        button = widgets.Button(description=name, layout={"width": "auto", "padding": "0 0.5em"})
-        button.on_click(lambda _: action())
-        self.buttons.children += (button,)
+    def save(self, path: str | Path) -> None:
+        """Write the present picture, with its settings and readout, as .png, .svg or .pdf."""
+        Path(path).write_bytes(self._file(Path(path).suffix[1:].lower()))
 
     def redraw(self, density: int = 1) -> None:
         """Call the drawing function, and show its picture and numbers, or else its error."""
         with DRAWING:
+            if not self.canvas:
+                return
+            if self.canvas.needs_stage(self.values):
+                self.screen.readout = readout_html({"": "Working…"})
             try:
-                canvas = self._staged_canvas()
-                self.texts = readout.as_texts(canvas.frame(partial(self.draw, **self.values)))
-                self.image.value = png(canvas.pixels(density))
+                texts = self.canvas.frame(self.values)
+                self._show(png(self.canvas.pixels(density)), texts)
             except Exception as error:  # Jupyter would hide it, and the lab would seem dead
-                self.error, self.texts = error, {"error": str(error)}
-                self.readout.value = readout.error_html(error)
-            else:
-                self.error, self.readout.value = None, readout.readout_html(self.texts)
-            self.image.layout.visibility = "hidden" if self.error else None
+                self._show_error(error)
 
     def sharpen(self) -> None:
-        """Paint the current frame again, at double density."""
+        """Paint the current frame again at double density, and keep it as the still."""
         with DRAWING:
             if self.canvas and not self.error:
-                self.image.value = png(self.canvas.pixels(2))
+                self.screen.picture = png(self.canvas.pixels(2))
+        self.changed()
+
+    def still(self) -> Bundle:
+        screen, settings = self.screen, as_html(settings_text(self._settings()))
+        image = image_html(screen.picture, f'width="{WIDTH * DPI}" alt="{escape(screen.caption)}"')
+        parts = f'<p class="{NOT_MATH}">{settings}</p>', image, screen.readout
+        html = "".join([*parts, caption_html(screen.caption)])
+        picture = {"image/png": screen.picture} if screen.picture else {}
+        return {"text/plain": repr(self), "text/html": html} | picture
 
     def close(self) -> None:
         """Free the figure. The controls stay open, as another lab may be using them."""
         if getattr(self, "comm", None):
             self.canvas = None
+            if self._timer:
+                self._timer.cancel()
             for control in self.controls.values():
                 control.unobserve(self._moved, "value")
             self.children[0].children = [self.buttons]
-            for child in self.children:
-                close_tree(child)
         super().close()
+
+    def __repr__(self) -> str:
+        pairs = [*self._settings().items(), *self.texts.items()]
+        return "\n  ".join([f"Lab: {self.recipe.caption}", *(f"{k}: {v}" for k, v in pairs)])
 
     def _moved(self, _: object) -> None:
         if self._held:
@@ -146,32 +166,64 @@ class Lab(widgets.VBox):
         with suppress(RuntimeError):  # outside a kernel there is no event loop to wait in
             self._timer = asyncio.get_running_loop().call_later(REST, self.sharpen)
 
-    def _staged_canvas(self) -> Canvas:
-        """The canvas, made anew only when a control that the stage asks for has changed."""
-        wanted = {name: self.controls[name].value for name in self.staged}
-        if self.canvas is None or wanted != self._stage_values:
-            self.readout.value = readout.readout_html({"": "Working…"})
-            self.canvas = Canvas(partial(self.stage, **wanted), self.height)
-            self._stage_values = wanted
-        return self.canvas
+    def _show(self, picture: bytes, texts: Texts) -> None:
+        self.error, self.texts = None, texts
+        with self.screen.hold_sync():
+            self.screen.picture, self.screen.readout = picture, readout_html(texts)
 
-    def __repr__(self) -> str:
-        pairs = [*self._settings().items(), *self.texts.items()]
-        return "\n  ".join([f"Lab: {self.description}", *(f"{k}: {v}" for k, v in pairs)])
+    def _show_error(self, error: Exception) -> None:
+        """In the picture's place, which is just under the controls."""
+        self.error, self.texts = error, {"error": str(error)}
+        with self.screen.hold_sync():
+            self.screen.picture, self.screen.readout = b"", error_html(error, self.screen.size[1])
 
-    def _settings(self) -> dict[str, str]:
-        return {c.description or name: shown_value(c) for name, c in self.controls.items()}
+    def _add_button(self, name: str, action: Callable[[], None]) -> None:
+        button = widgets.Button(description=name, layout={"width": "auto", "padding": "0 0.5em"})
+        button.on_click(lambda _: action())
+        self.buttons.children += (button,)
 
-    def _ipython_display_(self) -> None:
-        """The live widget, with a still picture for wherever there is no kernel."""
-        data, metadata = self._repr_mimebundle_() | {"text/plain": repr(self)}, None
-        with DRAWING:
-            if self.canvas and not self.error:
-                still = readout.still(self._settings(), self.canvas.pixels(2), self.texts)
-                image, metadata = picture(still, repr(self))
-                data |= image
-        display(data, metadata=metadata, raw=True)
-        show_caption(self.description)
+    def _use_preset(self, title: str) -> None:
+        for name, value in self.recipe.presets[title].items():
+            if not self.recipe.controls[name].offers(value):
+                message = f"{title} sets {name} to {value}, which that control cannot reach."
+                return self._show_error(ValueError(message))
+        self.reset(**self.recipe.presets[title])
+
+    def _download(self, kind: str) -> None:
+        if not self.error:
+            self.download(
+                f"{getattr(self.recipe.draw, '__name__', 'lab')}.{kind}", self._file(kind)
+            )
+
+    def _file(self, kind: str) -> bytes:
+        return picture_file(self.recipe, self.values, self._settings(), kind)
+
+    def _settings(self) -> Texts:
+        now = {name: describe(control) for name, control in self.controls.items()}
+        return {c.label or name: c.text(c.value) for name, c in now.items()}
+
+    def _know(self, values: Mapping[str, Any]) -> None:
+        if unknown := [name for name in values if name not in self.controls]:
+            raise ValueError(f"This lab has the controls {list(self.controls)}, not {unknown}.")
+
+    def _kept(self, name: str, value: Any) -> Any:
+        """The recipe's own copy of one of a menu's options."""
+        return counterpart(value, self._offered[name].options, self.recipe.controls[name].options)
+
+    def _original(self, name: str, value: Any) -> Any:
+        return counterpart(value, self.recipe.controls[name].options, self._offered[name].options)
+
+
+def counterpart(value: Any, here: tuple[Any, ...], there: tuple[Any, ...]) -> Any:
+    return next((b for (_, a), (_, b) in zip(here, there, strict=True) if a is value), value)
+
+
+def check(controls: Mapping[str, Any], height: Any) -> None:
+    if isinstance(height, widgets.Widget):
+        raise ValueError("height is the height of the picture. Give that control another name.")
+    for name, control in controls.items():
+        if not (isinstance(control, widgets.Widget) and control.has_trait("value")):
+            raise ValueError(f"{name} should be a control, such as bl.slider(…) or bl.choice(…).")
 
 
 def lab(
@@ -187,5 +239,7 @@ def lab(
     parameters, and is then run again when those change. The drawing function gets the axes and
     every control's value, draws with ordinary matplotlib calls, and returns {name: value} for
     the readout. Its docstring is the lab's caption.
+
+    The lab keeps a copy of every value that the two functions use, as it is now.
     """
     return lambda draw: Lab(draw, stage, controls, height).add_presets(presets or {})

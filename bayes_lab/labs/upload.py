@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from ..data import Table, read_class_files, read_table
-from .cells import close_on_rerun, close_tree
+from .live import close_on_rerun, close_tree
 from .readout import error_html
 
 ADVICE = "Choose one table, or one file for each class (up to 200 MB in all)."

@@ -13,9 +13,11 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ..display import NOT_MATH, as_html
+from .style import fit_fonts
 
 WIDTH = 8  # inches, at DPI pixels each
 DPI = 100
+OURS = "bayes-legend"
 # Jupyter may run a slider's callback while a cell is running, and matplotlib is not thread-safe.
 DRAWING = RLock()
 
@@ -28,14 +30,16 @@ class Described(Figure):
     def _ipython_display_(self) -> None:
         with DRAWING:
             add_legend(self)
+            fit_fonts(self)
             original = self.canvas
             self.dpi = 2 * DPI
             pixels = render(self)
             self.dpi = DPI
             self.set_canvas(original)
-        data, metadata = picture(pixels, f"Figure: {self.description}")
-        display(data, metadata=metadata, raw=True)
-        show_caption(self.description)
+        text = f"Figure: {self.description}"
+        metadata = {"image/png": {"width": pixels.shape[1] // 2, "alt": text}}
+        display({"image/png": png(pixels), "text/plain": text}, metadata=metadata, raw=True)
+        display({"text/html": caption_html(self.description)}, raw=True)
 
 
 def figure(
@@ -70,13 +74,17 @@ def legend_entries(fig: Figure) -> dict[str, Artist]:
 
 
 def add_legend(fig: Figure) -> None:
-    """Put the legend where it covers nothing, in as few rows as will fit."""
+    """Put a legend where it covers nothing, in as few rows as will fit, unless there is one."""
+    if any(legend.get_gid() != OURS for legend in fig.legends):
+        return
     fig.legends.clear()
     entries = legend_entries(fig)
     handles, labels = list(entries.values()), list(entries)
     for columns in dict.fromkeys(-(-len(labels) // rows) for rows in range(1, len(labels) + 1)):
         fig.legends.clear()
         legend = fig.legend(handles, labels, loc="outside upper center", ncols=columns)
+        legend.set_gid(OURS)
+        fit_fonts(legend)
         if legend.get_window_extent().width < 0.98 * fig.bbox.width:
             return
 
@@ -98,13 +106,6 @@ def png(pixels: np.ndarray) -> bytes:
     return file.getvalue()
 
 
-def picture(pixels: np.ndarray, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Jupyter's data and metadata for a double-density picture."""
-    metadata = {"width": pixels.shape[1] // 2, "alt": text}
-    return {"image/png": png(pixels), "text/plain": text}, {"image/png": metadata}
-
-
-def show_caption(text: str) -> None:
+def caption_html(text: str) -> str:
     style = f"max-width:{WIDTH * DPI}px;margin:0"
-    html = f'<p class="{NOT_MATH}" style="{style}"><em>{as_html(text)}</em></p>'
-    display({"text/html": html}, raw=True)
+    return f'<p class="{NOT_MATH}" style="{style}"><em>{as_html(text)}</em></p>'

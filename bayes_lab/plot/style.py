@@ -1,13 +1,15 @@
 """One look for every figure, and names that are drawn as they were typed."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib import font_manager
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 from ..core.rules import BayesRule
 
@@ -29,6 +31,7 @@ mpl.rcParams.update(
         "lines.linewidth": 2.2,
         "axes.spines.top": False,
         "axes.spines.right": False,
+        "axes.axisbelow": True,  # so that a lab need not paint the ticks again over its shading
         "axes.titlesize": "medium",
         "axes.formatter.useoffset": False,
         # Colours mean classes, so other curves are black, purple and green.
@@ -80,9 +83,25 @@ def literal(text: str, stand_in: str, longest: int = 36) -> str:
     return (" " if text.startswith("_") else "") + text.replace("$", r"\$")
 
 
-@cache
+def fit_fonts(*artists: Artist) -> None:
+    """Find a font for any text in these artists that ours cannot draw, such as Chinese."""
+    for artist in artists:
+        for ax in artist.findobj(Axes):
+            ax.get_xticklabels(), ax.get_yticklabels()  # these are blank until asked for
+        for text in artist.findobj(Text):
+            if lacking := not_in_our_font(text.get_text()):
+                if (family := family_with(lacking)) is None:
+                    raise ValueError(f"No installed font can draw {lacking!r}. Try Noto Sans CJK.")
+                # Text with a formula in it uses the first font alone.
+                fonts = [family, FONT] if "$" in text.get_text() else [FONT, family]
+                text.set_fontfamily(fonts)
+
+
+@lru_cache(maxsize=4096)
 def not_in_our_font(text: str) -> str:
-    return "".join(c for c in text if not covers(font_manager.findfont(FONT), c))
+    return "".join(
+        c for c in text if c.isprintable() and not covers(font_manager.findfont(FONT), c)
+    )
 
 
 @cache
@@ -90,6 +109,7 @@ def covers(font_file: str, characters: str) -> bool:
     return all(font_manager.get_font(font_file).get_char_index(ord(c)) for c in characters)
 
 
+@lru_cache(maxsize=256)
 def family_with(characters: str) -> str | None:
     """An installed font that has these characters. "Last Resort" has only boxes for them."""
     upright = [f for f in font_manager.fontManager.ttflist if f.style == "normal"]

@@ -1,0 +1,99 @@
+// What a box of live controls needs from the page: names for screen readers, its own keys, typed
+// values, a place in view, downloads, and a notice when the kernel has gone.
+
+const STOPPED = "The kernel has stopped or restarted. Run this cell again to use the controls."
+const OFFLINE = "The connection to the kernel is lost. The controls will work when it is back."
+const GONE = ["restarting", "autorestarting", "terminating", "dead"]
+
+function nameSliders(box) {
+  for (const slider of box.querySelectorAll(".widget-slider")) {
+    const name = slider.querySelector(".widget-label").textContent
+    const readout = slider.querySelector(".widget-readout")
+    for (const handle of slider.querySelectorAll(".noUi-handle")) {
+      handle.ariaLabel = name
+      handle.ariaValueText = readout.textContent
+    }
+    readout.role ??= "textbox"
+    readout.ariaLabel ??= "type a value"
+  }
+}
+
+// JupyterLab takes plain keys for its own commands: an arrow leaves the cell, and B adds one.
+function keepKeys(event) {
+  const command = event.ctrlKey || event.metaKey || (event.shiftKey && event.key == "Enter")
+  if (!command && event.key != "Escape") event.stopPropagation()
+}
+
+// ipywidgets lets one type into a slider of options, and then ignores it.
+function acceptTyping(box, manager) {
+  const sliderOf = ({ target }) =>
+    target.matches(".widget-readout") && target.closest("[class*=bayes-log-]")
+  let before = ""
+  box.addEventListener("focusin", event => { before = event.target.textContent })
+  box.addEventListener("keydown", event => {
+    if (event.key != "Enter" || !sliderOf(event)) return
+    event.preventDefault()
+    sliderOf(event).querySelector(".noUi-handle").focus()
+  })
+  box.addEventListener("focusout", async event => {
+    if (!sliderOf(event) || event.target.textContent == before) return
+    const typed = Number(event.target.textContent.trim() || NaN)
+    event.target.textContent = before // until the kernel answers with the nearest stop
+    const id = sliderOf(event).className.match(/bayes-log-(\w+)/)[1]
+    if (Number.isFinite(typed)) (await manager.get_model(id)).send({ typed }, {})
+  })
+}
+
+// Running a cell moves JupyterLab on to the next one, and Run All to the last.
+function comeIntoView(box) {
+  const cell = box.closest(".jp-Cell"), notebook = box.closest(".jp-Notebook")
+  if (!cell || !notebook) return
+  const cells = [...notebook.querySelectorAll(".jp-Cell")]
+  const active = cells.findIndex(each => each.matches(".jp-mod-active"))
+  const justRun = [0, 1].includes(active - cells.indexOf(cell))
+  const firstOfAll = active == cells.length - 1 && notebook.querySelector(".bayes-live") == box
+  if (justRun || firstOfAll) box.scrollIntoView({ block: justRun ? "nearest" : "center" })
+}
+
+function watchKernel(kernel, box, notice) {
+  let stopped = false
+  const update = () => {
+    stopped ||= kernel.isDisposed || GONE.includes(kernel.status)
+    const message = stopped ? STOPPED : kernel.connectionStatus == "connected" ? "" : OFFLINE
+    if (notice.textContent == message) return
+    notice.textContent = message
+    for (const part of box.children) part.inert = Boolean(message) && !part.contains(notice)
+  }
+  const signals = [kernel.statusChanged, kernel.connectionStatusChanged, kernel.disposed]
+  signals.forEach(signal => signal.connect(update))
+  return () => signals.forEach(signal => signal.disconnect(update))
+}
+
+function download({ download }, [content]) {
+  const href = URL.createObjectURL(new Blob([content]))
+  Object.assign(document.createElement("a"), { href, download }).click()
+  setTimeout(() => URL.revokeObjectURL(href), 60000)
+}
+
+function render({ model, el }) {
+  el.classList.add("bayes-page")
+  el.innerHTML = '<style></style><div class="bayes-notice" role="alert"></div>'
+  const [style, notice] = el.children, { kernel } = model.widget_manager
+  const names = new MutationObserver(() => nameSliders(el.parentElement))
+  let unwatch
+  const placed = setInterval(() => { // nothing tells a view when it has been put on the page
+    if (!el.isConnected) return
+    clearInterval(placed)
+    const box = el.parentElement
+    style.textContent = `#still-${model.get("still")} { display: none }`
+    nameSliders(box)
+    names.observe(box, { childList: true, subtree: true })
+    box.addEventListener("keydown", keepKeys)
+    acceptTyping(box, model.widget_manager)
+    unwatch = kernel && watchKernel(kernel, box, notice)
+    setTimeout(() => comeIntoView(box), 200) // once the controls have taken their room
+  }, 20)
+  return () => { clearInterval(placed); names.disconnect(); unwatch?.() }
+}
+
+export default { initialize: ({ model }) => { model.on("msg:custom", download) }, render }

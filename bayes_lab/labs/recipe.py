@@ -1,0 +1,170 @@
+"""A lab's recipe: control values in, a picture and a readout out.
+
+It knows nothing of widgets or of the notebook that it came from. The live lab, the saved still,
+the book and the projector are all views of it.
+"""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+from ..plot.figures import DPI, WIDTH, add_legend
+from ..plot.style import fit_fonts
+
+Values = Mapping[str, Any]
+Presets = Mapping[str, Values]
+Texts = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Control:
+    """What a control offers: named `options`, or the numbers in a `span` of (low, high, step)."""
+
+    label: str
+    value: Any  # the one that it opens with
+    slides: bool = False
+    options: tuple[tuple[str, Any], ...] = ()
+    span: tuple[float, float, float] | None = None
+    form: str = ""  # how its numbers are written
+
+    def stops(self) -> list[Any]:
+        """Every value that it can be moved to, in order."""
+        if self.span is None:
+            return [value for _, value in self.options] or [self.value]
+        low, high, step = self.span
+        return [round(low + i * step, 12) for i in range(int((high - low) / step + 1e-9) + 1)]
+
+    def text(self, value: Any) -> str:
+        """A value, as the page shows it."""
+        for name, option in self.options:
+            if same(option, value):
+                return name
+        parts = value if isinstance(value, tuple) else [value]
+        return ", ".join(format(part, self.form) for part in parts)
+
+    def offers(self, value: Any) -> bool:
+        if self.span:
+            return self.span[0] <= value <= self.span[1]
+        return not self.options or any(same(option, value) for _, option in self.options)
+
+
+def present_style() -> dict[str, Any]:
+    return {name: mpl.rcParams[name] for name in mpl.rcParams if "backend" not in name}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`stage(figure)` draws what never moves; `draw(*axes, **values)` draws the rest."""
+
+    stage: Callable[..., Any]
+    draw: Callable[..., Any]
+    controls: Mapping[str, Control]
+    height: float  # in inches
+    presets: Presets = field(default_factory=dict)
+    style: Mapping[Any, Any] = field(default_factory=present_style)
+
+    @cached_property
+    def caption(self) -> str:
+        return " ".join((self.draw.__doc__ or getattr(self.draw, "__name__", "A lab")).split())
+
+    @cached_property
+    def staged(self) -> list[str]:
+        """The controls that the stage asks for."""
+        return [name for name in inspect.signature(self.stage).parameters if name in self.controls]
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    def settings(self, values: Values) -> Texts:
+        """Each control's label, with its value in words."""
+        return {c.label or name: c.text(values[name]) for name, c in self.controls.items()}
+
+    def frame(self, **values: Any) -> tuple[Figure, Texts]:
+        """A new figure, and its readout. Controls that are not named keep their opening values."""
+        values = self.defaults | values
+        with self.styled():
+            figure, axes = self.set_stage(values)
+            texts = self.draw_on(axes, values)
+            add_legend(figure)
+            fit_fonts(figure)
+        return figure, texts
+
+    def set_stage(self, values: Values) -> tuple[Figure, list[Any]]:
+        figure = Figure(figsize=(WIDTH, self.height), dpi=DPI, layout="constrained")
+        FigureCanvasAgg(figure)
+        with no_pyplot():
+            staged = self.stage(figure, **{name: values[name] for name in self.staged})
+        return figure, flattened(figure.axes if staged is None else staged)
+
+    def draw_on(self, axes: list[Any], values: Values) -> Texts:
+        with no_pyplot():
+            return as_texts(self.draw(*axes, **values))
+
+    @contextmanager
+    def styled(self) -> Iterator[None]:
+        """Draw in the style that was in force when the recipe was made."""
+        changed: Any = {k: v for k, v in self.style.items() if not same(mpl.rcParams[k], v)}
+        with ExitStack() as stack:
+            if changed:
+                stack.enter_context(mpl.rc_context(changed))
+            yield
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equal, where arrays and tables count only as themselves."""
+    try:
+        return one is other or bool(one == other)
+    except ValueError:
+        return False
+
+
+def flattened(staged: Any) -> list[Any]:
+    """One list from axes, however they are nested. A mosaic's come in reading order."""
+    if isinstance(staged, Mapping):
+        staged = list(staged.values())
+    if isinstance(staged, list | tuple) or (
+        isinstance(staged, np.ndarray) and staged.dtype == object
+    ):
+        return [part for each in staged for part in flattened(each)]
+    return [staged]
+
+
+def as_texts(result: object) -> Texts:
+    """Whatever a drawing function returned, as {name: text}."""
+    if isinstance(result, str | int | float | np.number):
+        result = {"": result}
+    if not isinstance(result, Mapping):
+        return {}
+    floats = float | np.floating
+    return {str(k): f"{v:.4g}" if isinstance(v, floats) else str(v) for k, v in result.items()}
+
+
+@contextmanager
+def no_pyplot() -> Iterator[None]:
+    """`plt.plot` and its kin would draw on a figure of their own, which nobody sees."""
+
+    def open_figures() -> set[int]:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        return set(pyplot.get_fignums()) if pyplot else set()
+
+    before = open_figures()
+    try:
+        yield
+    finally:
+        if strays := open_figures() - before:
+            for number in strays:
+                sys.modules["matplotlib.pyplot"].close(number)
+            raise ValueError(
+                "A lab draws on its own figure, and pyplot has started another. Write ax.plot, "
+                "ax.set_title or ax.figure.colorbar, not plt.plot, plt.title or plt.colorbar."
+            )

@@ -1,0 +1,125 @@
+"""A lab keeps the values that it was made with, and its recipe needs nothing else."""
+
+import pickle
+import subprocess
+import sys
+
+import matplotlib as mpl
+import nbformat
+import pytest
+
+from bayes_lab.labs.snapshot import dumps
+from tools.refresh import execute
+
+CELLS = """
+import threading
+from dataclasses import dataclass
+from functools import cache
+import numpy as np
+import bayes_lab as bl
+
+scale, data, table = 2, np.array([1.0, 2.0]), {"k": [5]}
+
+@cache
+def slow(n):
+    return scale if n == 0 else slow(n - 1) + scale
+
+@dataclass
+class Own:
+    shift: float
+    def value(self):
+        return self.shift + scale
+
+def total():
+    return data.sum() * scale
+
+own, options = Own(1), {"total": total, "first": lambda: data[0]}
+
+def stage(fig):
+    return fig.add_subplot(xlim=(0, scale * 5), ylim=(0, 5))
+
+@bl.lab(stage, n=bl.slider("n", 0, 0, 5, 1), f=bl.choice("f", options))
+def lab(ax, n, f):
+    ax.plot(data)
+    return {"slow": slow(n), "own": own.value(), "f": f(), "k": table["k"][0]}
+"""
+MEDDLING = """
+data *= 100
+table["k"][0] = own.shift = -1
+scale, slow, total, stage = 1000, None, None, None
+"""
+
+
+def notebook(code):
+    namespace = {"__name__": "__main__"}
+    exec(code, namespace)
+    return namespace
+
+
+def test_nothing_assigned_or_changed_later_reaches_a_lab():
+    names = notebook(CELLS)
+    lab, picture = names["lab"], names["lab"].screen.picture
+    exec(MEDDLING, names)
+    with mpl.rc_context({"lines.linewidth": 9, "font.size": 20}):
+        lab.set(n=2)
+        assert lab.texts == {"slow": "6", "own": "3", "f": "6", "k": "5"}
+        lab.set(f=names["options"]["first"])
+        assert lab.texts["f"] == "1"
+        lab.reset()
+    assert lab.screen.picture == picture
+
+
+def test_making_a_lab_leaves_the_notebooks_own_classes_alone():
+    names = notebook(CELLS + "scale = 10")
+    assert names["own"].value() == 11
+
+
+def test_what_cannot_be_copied_is_shared(tmp_path):
+    names = notebook(f"""
+import threading, bayes_lab as bl
+lock, log, other = threading.Lock(), open({str(tmp_path / "log")!r}, "w"), bl.slider("", 1, 0, 9)
+counter = (i for i in range(9))
+
+@bl.lab(lambda fig: fig.subplots(), v=bl.slider("v", 0, 0, 1))
+def lab(ax, v):
+    with lock:
+        log.write("drawn")
+    return {{"other": other.value, "count": next(counter)}}
+""")
+    names["other"].value = 3
+    names["lab"].set(v=1)
+    names["log"].close()
+    assert names["lab"].texts == {"other": "3", "count": "1"}
+
+
+def test_in_a_real_kernel():
+    cells = [CELLS, MEDDLING, "lab.set(n=2); print(lab.texts)"]
+    made = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+    assert (
+        execute(made).cells[-1].outputs[0].text == "{'slow': '6', 'own': '3', 'f': '6', 'k': '5'}\n"
+    )
+
+
+def test_a_recipe_works_in_another_process_without_widgets():
+    code = """
+import pickle, sys
+figure, texts = pickle.loads(sys.stdin.buffer.read()).frame(n=1)
+assert "ipywidgets" not in sys.modules
+sys.stdout.buffer.write(pickle.dumps((texts, figure.axes[0].get_xlim())))"""
+    recipe = dumps(notebook(CELLS)["lab"].recipe)
+    done = subprocess.run(
+        [sys.executable, "-c", code], input=recipe, capture_output=True, check=True
+    )
+    assert pickle.loads(done.stdout) == ({"slow": "4", "own": "3", "f": "6", "k": "5"}, (0, 10))
+
+
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_the_present_picture_is_saved_with_its_settings(kind, tmp_path):
+    lab = notebook(CELLS)["lab"]
+    lab.set(n=3)
+    lab.save(tmp_path / f"slide.{kind}")
+    content = (tmp_path / f"slide.{kind}").read_bytes()
+    assert {"png": b"PNG", "svg": b"n: 3", "pdf": b"%PDF"}[kind] in content
+    with pytest.raises(ValueError, match="png, svg, pdf"):
+        lab.save(tmp_path / "notes.ipynb")
+    assert not (tmp_path / "notes.ipynb").exists()
