@@ -60,7 +60,9 @@ class Coursework(HTMLExporter):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.sanitize_html = True
-        self.raw_template = Path(__file__).with_name("coursework.html.j2").read_text(encoding="utf-8")
+        self.raw_template = (
+            Path(__file__).with_name("coursework.html.j2").read_text(encoding="utf-8")
+        )
 
     @pass_context
     def markdown2html(self, context: Any, source: str) -> str:
