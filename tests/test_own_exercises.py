@@ -164,6 +164,11 @@ def test_clues(answer, words):
     assert words in repr(bl.check(Function(np.square, [np.arange(40.0), -np.arange(3.0)]), answer))
 
 
+def test_one_array_in_place_of_two():
+    verdict = bl.check(Function(lambda x: (x, np.outer(x, x)), [np.ones(2)]), lambda x: x)
+    assert "2 things, of shapes (2,), (2, 2)." in verdict.details["Likely cause"]
+
+
 def test_an_exception_is_reported_with_the_learners_line():
     def answer(x):
         return np.concatenate(x)

@@ -14,13 +14,17 @@ def form(result: Any, expected: Any) -> str | None:
     if result is None and expected is not None:
         return messages.NONE
     if isinstance(expected, tuple):
-        pieces = parts(by_position(result)) or []
-        if len(pieces) != len(expected):
-            return messages.PARTS.format(count=len(expected)) if len(expected) > 1 else None
-        return next(filter(None, map(form, pieces, expected)), None)
+        return form_of_parts(parts(by_position(result)) or [], expected)
     got, wanted = as_numbers(by_position(result)), as_numbers(expected)
     if got is not None and wanted is not None and got.squeeze().shape != wanted.squeeze().shape:
         return messages.SHAPE.format(got=got.shape, wanted=wanted.shape)
+    return None
+
+
+def form_of_parts(pieces: list[Any], expected: tuple[Any, ...]) -> str | None:
+    if len(expected) > 1 and (len(pieces) != len(expected) or any(map(form, pieces, expected))):
+        shapes = ", ".join(str(getattr(as_numbers(part), "shape", "…")) for part in expected)
+        return messages.PARTS.format(count=len(expected), shapes=shapes)
     return None
 
 
