@@ -1,33 +1,70 @@
 """The `bayes-lab` command: give the learner a copy of the chapters, and open it."""
 
 import argparse
-import os
-import shutil
 import sys
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from jupyterlab.labapp import LabApp
 
+from .editions import Edition
+from .folder import DEFAULT, Folder, chapters_in, locate
 from .server import SETTINGS
 
-PACKAGE = Path(__file__).parent
-# A wheel carries the chapters inside the package. In a checkout they stand beside it.
-CHAPTERS = PACKAGE / "chapters" if (PACKAGE / "chapters").is_dir() else PACKAGE.parent / "notebooks"
+SWITCHES = {
+    "present": "show the labs for a projector",
+    "copy-only": "copy the course, and start nothing",
+    "no-solutions": "leave out the exercises' solutions",
+    "newer": "add each chapter's newer version beside your own, as NAME_new.ipynb",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments, options = parse(sys.argv[1:] if argv is None else argv)
-    folder = Path(arguments.folder).expanduser()
+    path = locate(arguments.folder)
     try:
-        copied = copy_missing(CHAPTERS, folder)
+        supply(Folder(path), arguments)
     except OSError as error:
-        sys.exit(f"bayes-lab: cannot write to {folder} ({error.strerror}). Name another folder.")
-    if copied:
-        print(f"Copied {copied} file{'s' * (copied > 1)} into {folder.resolve()}", flush=True)
-    LabApp.launch_instance([*settings(folder, arguments.present, options), *options])
+        sys.exit(f"bayes-lab: cannot write to {path} ({error.strerror}). Name another folder.")
+    if not arguments.copy_only:
+        LabApp.launch_instance([*settings(path, arguments.present, options), *options])
+
+
+def supply(folder: Folder, arguments: argparse.Namespace) -> None:
+    """Copy what the folder lacks, and say what the learner should know about the rest."""
+    edition, place = chosen_edition(folder, arguments), folder.path.resolve()
+    if copied := [folder.add(file, edition) for file in folder.missing()]:
+        say(f"Copied {len(copied)} file{'s' * (len(copied) > 1)} into {place}")
+    elif arguments.copy_only and not arguments.newer:
+        say(f"Nothing is missing from {place}")
+    if arguments.folder is None and chapters_in(folder.path / DEFAULT):
+        say(f"Using {place}. A second copy of the course is inside it, in {DEFAULT}.")
+    if arguments.newer:
+        added = [folder.add(file, edition) for file in folder.outdated()]
+        say("Added, beside your own:" if added else "No chapter has a newer version.", added)
+    elif outdated := folder.outdated():
+        say("These have a newer version:", [file.name for file in outdated])
+        say(f'Yours are kept. To get the new ones beside them, run: bayes-lab "{place}" --newer')
+
+
+def chosen_edition(folder: Folder, arguments: argparse.Namespace) -> Edition:
+    """The folder's own, unless another is asked for. Then the folder must not hold a mixture."""
+    asked = {"solutions": False} if arguments.no_solutions else {}
+    edition = replace(folder.edition(), **asked)
+    if asked and (others := folder.of_another_edition(edition)):
+        sys.exit(
+            f"bayes-lab: {folder.path} already holds {others[0]} with its solutions, and no file "
+            "is ever overwritten. Name a new folder."
+        )
+    return edition
+
+
+def say(message: str, names: Sequence[str] = ()) -> None:
+    # Redirected output on Windows may be in a code page that lacks the letters of a folder's name.
+    text, encoding = "\n  ".join([message, *names]), sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), flush=True)
 
 
 def settings(folder: Path, present: bool, options: Sequence[str]) -> list[str]:
@@ -51,16 +88,18 @@ def parse(argv: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
         epilog="Other options, such as --no-browser or --port=8890, are passed to JupyterLab.",
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "folder", nargs="?", default="bayes-course", metavar="FOLDER", help="default: %(default)s"
-    )
-    parser.add_argument("--present", action="store_true", help="show the labs for a projector")
+    where = f"default: the course folder that you are in, or else {DEFAULT}"
+    parser.add_argument("folder", nargs="?", metavar="FOLDER", help=where)
+    for switch, meaning in SWITCHES.items():
+        parser.add_argument(f"--{switch}", action="store_true", help=meaning)
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('bayes-lab')}")
     flags = [name for key in LabApp.flags for name in ([key] if isinstance(key, str) else key)]
-    ours = ["present", "help", "version", ""]  # the last is a bare --
+    ours = [*SWITCHES, "help", "version", ""]  # the last is a bare --
     arguments, options = parser.parse_known_args(join_values(argv, [*flags, *ours]))
     if any(not option.startswith("-") for option in options):
         parser.error("name one folder, in quotes if it has spaces")
+    if arguments.copy_only and options:  # JupyterLab will not be there to refuse a misspelt one
+        parser.error(f"{options[0]} is not an option of --copy-only")
     # JupyterLab overrules the server's first page with its own, so that is the one to set.
     first_page = "--ServerApp.default_url=", "--LabApp.default_url="
     return arguments, [option.replace(*first_page) for option in options]
@@ -77,17 +116,6 @@ def join_values(argv: Sequence[str], flags: Collection[str]) -> list[str]:
         else:
             joined.append(word)
     return joined
-
-
-def copy_missing(source: Path, folder: Path) -> int:
-    """Copy the files that `folder` lacks. Each arrives whole or not at all."""
-    folder.mkdir(parents=True, exist_ok=True)
-    files = sorted([*source.glob("*.ipynb"), *source.glob("*.csv")])
-    missing = [file for file in files if not os.path.lexists(folder / file.name)]
-    with TemporaryDirectory(dir=folder, prefix=".copying-") as scratch:
-        for file in missing:
-            Path(shutil.copyfile(file, Path(scratch, file.name))).rename(folder / file.name)
-    return len(missing)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,21 +10,35 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
+import nbformat
 import pytest
 import requests
 import websocket
 
 from bayes_lab import launcher
+from bayes_lab.editions import STAMP
 from harness.server import BAYES_LAB, serving
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
-COURSE = {f.name: f.read_bytes() for f in NOTEBOOKS.iterdir() if f.suffix in {".ipynb", ".csv"}}
-FIRST = "00_start_here.ipynb"
+FIRST, RISK = "00_start_here.ipynb", "07_minimum_risk.ipynb"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and permissions")
 
 
+def content(file):
+    """A notebook without its stamp, or else the bytes."""
+    data = file.read_bytes()
+    if not data.startswith(b"{"):
+        return data
+    notebook = nbformat.reader.reads(data)
+    notebook.metadata.pop(STAMP, None)
+    return notebook
+
+
 def contents(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir()}
+    return {file.name: content(file) for file in folder.iterdir()}
+
+
+COURSE = {f.name: content(f) for f in NOTEBOOKS.iterdir() if f.suffix in {".ipynb", ".csv"}}
 
 
 @pytest.fixture
@@ -35,7 +50,7 @@ def launch(monkeypatch, tmp_path):
 
     def run(*words):
         launcher.main(words)
-        return given.pop()
+        return given.pop() if given else None
 
     return run
 
@@ -62,6 +77,130 @@ def test_copies_only_what_is_missing(launch, tmp_path, capsys):
     assert capsys.readouterr().out == ""
 
 
+def root(options):
+    return next(Path(o.partition("=")[2]) for o in options if o.startswith("--ServerApp.root_dir"))
+
+
+@pytest.mark.parametrize(("inside", "words"), [(".", []), ("data/raw", []), (".", ["mine"])])
+def test_inside_a_course_it_opens_that_course(launch, tmp_path, monkeypatch, inside, words):
+    course = root(launch("mine"))
+    (course / inside).mkdir(parents=True, exist_ok=True)
+    before = sorted(tmp_path.rglob("*"))
+    monkeypatch.chdir(course / inside)
+    assert root(launch(*words)) == course
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_a_stray_chapter_does_not_hide_the_course_beside_it(launch, tmp_path):
+    course = root(launch())
+    shutil.copy(course / FIRST, tmp_path)
+    assert root(launch()) == course
+
+
+def test_a_copy_inside_the_course_is_pointed_out(launch, tmp_path, capsys):
+    launch()
+    launch(".")
+    assert root(launch()) == tmp_path.resolve()
+    assert "A second copy of the course is inside it" in capsys.readouterr().out
+
+
+def prose(notebook):
+    return "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+
+
+def test_a_copy_to_hand_out_lacks_the_solutions_and_nothing_else(launch, tmp_path):
+    assert launch("out", "--copy-only", "--no-solutions") is None
+    handed = contents(tmp_path / "out")
+    assert handed.keys() == COURSE.keys()
+    solution = re.compile(r"\s*<details>\s*<summary>Solution</summary>.*?</details>", re.DOTALL)
+    for name in (name for name in handed if name.endswith(".ipynb")):
+        nbformat.validate(handed[name])
+        assert prose(handed[name]) == solution.sub("", prose(COURSE[name]))
+    assert "<summary>Hint" in prose(handed[RISK]) and "Solution" in prose(COURSE[RISK])
+
+
+def test_a_handout_stays_without_solutions(launch, tmp_path, capsys):
+    launch("out", "--copy-only", "--no-solutions")
+    (tmp_path / "out" / RISK).unlink()
+    launch("out")
+    assert "<summary>Solution" not in prose(content(tmp_path / "out" / RISK))
+    assert "newer" not in capsys.readouterr().out
+
+
+def test_a_folder_with_solutions_is_not_passed_off_as_a_handout(launch, tmp_path):
+    launch(".")
+    with pytest.raises(SystemExit, match=r"with its solutions.*Name a new folder"):
+        launch(".", "--copy-only", "--no-solutions")
+    assert contents(tmp_path) == COURSE
+
+
+def test_a_misspelt_option_does_not_hand_out_the_solutions(launch, tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        launch("out", "--copy-only", "--no-solution")
+    assert "--no-solution is not" in capsys.readouterr().err and contents(tmp_path) == {}
+
+
+def edit(file, change):
+    notebook = nbformat.read(file, as_version=4)
+    change(notebook)
+    nbformat.write(notebook, file)
+
+
+def study(notebook):
+    notebook.cells[1].source += "\nanswer = 42"
+    notebook.cells[1].outputs = [nbformat.v4.new_output("stream", text="42")]
+    del notebook.cells[2]
+
+
+def reword(notebook):
+    notebook.cells[0].source += " More."
+
+
+@pytest.fixture
+def installed(tmp_path_factory, monkeypatch):
+    """The package's own chapters, in a place where a test can upgrade them."""
+    chapters = shutil.copytree(NOTEBOOKS, tmp_path_factory.mktemp("package") / "chapters")
+    monkeypatch.setattr("bayes_lab.folder.CHAPTERS", chapters)
+    return chapters
+
+
+def announced(capsys):
+    return re.findall(r"\w+\.ipynb", capsys.readouterr().out)
+
+
+def test_an_upgrade_is_told_from_a_students_work(launch, tmp_path, installed, capsys):
+    launch(".")
+    for name in (FIRST, RISK):
+        edit(tmp_path / name, study)
+    edit(installed / FIRST, lambda notebook: notebook.metadata.update(outputs_digest="rerun"))
+    launch(".")
+    assert announced(capsys) == []
+    mine = (tmp_path / RISK).read_bytes()
+    for beside in ("07_minimum_risk_new.ipynb", "07_minimum_risk_new2.ipynb"):
+        edit(installed / RISK, reword)
+        launch(".")
+        assert announced(capsys) == [RISK] and not (tmp_path / beside).exists()
+        launch(".", "--newer")
+        assert announced(capsys) == [beside]
+        assert content(tmp_path / beside) == content(installed / RISK)
+        edit(tmp_path / beside, study)
+        launch(".")
+        assert announced(capsys) == []
+    assert (tmp_path / RISK).read_bytes() == mine
+
+
+def test_so_it_is_in_a_copy_with_no_stamp(launch, tmp_path, installed, capsys):
+    """Version 0.1.0 copied the files as they were."""
+    shutil.copytree(installed, tmp_path, dirs_exist_ok=True)
+    for name in (FIRST, RISK):
+        edit(tmp_path / name, study)
+    launch(".")
+    assert announced(capsys) == []
+    edit(installed / RISK, lambda notebook: notebook.metadata.update(outputs_digest="new code"))
+    launch(".")
+    assert announced(capsys) == [RISK]
+
+
 @posix
 def test_a_broken_link_is_neither_replaced_nor_followed(launch, tmp_path):
     (tmp_path / FIRST).symlink_to(tmp_path / "unplugged")
@@ -71,17 +210,17 @@ def test_a_broken_link_is_neither_replaced_nor_followed(launch, tmp_path):
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(28, "No space left on device")])
 def test_an_interrupted_copy_leaves_no_half_written_file(launch, tmp_path, monkeypatch, failure):
-    def copy_until_chapter_2(source, target):
-        if source.name.startswith("02"):
-            target.write_bytes(source.read_bytes()[:100])
+    def write_until_chapter_2(target, data):
+        if target.name.startswith("02"):
+            write_bytes(target, data[:100])
             # A killed process would clean nothing up, so the name must be absent even now.
-            assert not (tmp_path / source.name).exists()
+            assert not (tmp_path / target.name).exists()
             raise failure
-        return copyfile(source, target)
+        return write_bytes(target, data)
 
-    copyfile = shutil.copyfile
+    write_bytes = Path.write_bytes
     with monkeypatch.context() as patch, pytest.raises((KeyboardInterrupt, SystemExit)):
-        patch.setattr(shutil, "copyfile", copy_until_chapter_2)
+        patch.setattr(Path, "write_bytes", write_until_chapter_2)
         launch(".")
     assert contents(tmp_path) == {name: data for name, data in COURSE.items() if name < "02"}
     launch(".")
@@ -120,11 +259,12 @@ def test_a_read_only_folder_gets_one_line(launch, tmp_path):
 @pytest.mark.parametrize(
     ("line", "folder", "options"),
     [
-        ("--port 8890", "bayes-course", ["--port=8890"]),
+        ("--port 8890", None, ["--port=8890"]),
         ("--port 8890 mine", "mine", ["--port=8890"]),
         ("mine --port=8890", "mine", ["--port=8890"]),
         ("--no-browser mine", "mine", ["--no-browser"]),
         ("--present mine", "mine", []),
+        ("--copy-only --no-solutions mine", "mine", []),
         ("--ServerApp.port 8890 -y mine", "mine", ["--ServerApp.port=8890", "-y"]),
         ("--no-browser -- mine", "mine", ["--no-browser"]),
     ],

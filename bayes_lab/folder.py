@@ -1,0 +1,110 @@
+"""A learner's folder: find it, fill it, and see what has a newer version. Nothing is replaced."""
+
+import os
+from collections import Counter
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+from nbformat import NotebookNode
+
+from .editions import STAMP, Edition, version
+
+PACKAGE = Path(__file__).parent
+# A wheel carries the chapters inside the package. In a checkout they stand beside it.
+CHAPTERS = PACKAGE / "chapters" if (PACKAGE / "chapters").is_dir() else PACKAGE.parent / "notebooks"
+DEFAULT = Path("bayes-course")
+SEVERAL = 3  # chapters; fewer may be strays, as among downloads
+
+
+def locate(named: str | None) -> Path:
+    """The folder that was named, or else the course that we are in, or else the default."""
+    here = Path.cwd()
+    if named is not None:
+        folder = Path(named).expanduser()
+        repeated = folder == Path(here.name) and not folder.exists() and chapters_in(here)
+        return here if repeated else folder  # `bayes-lab mine`, run again from inside mine
+    if chapters_in(here) >= (SEVERAL if DEFAULT.is_dir() else 1):
+        return here
+    if DEFAULT.is_dir():
+        return DEFAULT
+    return next((above for above in here.parents if chapters_in(above) >= SEVERAL), DEFAULT)
+
+
+def chapters_in(folder: Path) -> int:
+    return sum(os.path.exists(folder / file.name) for file in CHAPTERS.glob("[0-9]*.ipynb"))
+
+
+class Folder:
+    """The notebooks in a folder, as they were when it was opened."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        read = {file.name: readable(file) for file in sorted(path.glob("*.ipynb"))}
+        self.notebooks = {name: notebook for name, notebook in read.items() if notebook}
+        self.stamps = {k: n.metadata[STAMP] for k, n in self.notebooks.items() if is_stamped(n)}
+
+    def edition(self) -> Edition:
+        """The one that most of the folder was copied in, so that what is added matches."""
+        editions = Counter(Edition.stamped(stamp) for stamp in self.stamps.values())
+        return max(editions, key=editions.__getitem__, default=Edition())
+
+    def missing(self) -> list[Path]:
+        files = sorted([*CHAPTERS.glob("*.ipynb"), *CHAPTERS.glob("*.csv")])
+        return [file for file in files if not os.path.lexists(self.path / file.name)]
+
+    def of_another_edition(self, edition: Edition) -> list[str]:
+        names = [file.name for file in self._present()]
+        return [name for name in names if Edition.stamped(self.stamps.get(name, {})) != edition]
+
+    def outdated(self) -> list[Path]:
+        """The chapters whose present version is in the folder under no name."""
+        return [file for file in self._present() if self._is_outdated(file)]
+
+    def add(self, source: Path, edition: Edition) -> str:
+        """Copy a file, beside the learner's own if there is one. It arrives whole or not at all."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=self.path, prefix=".copying-") as scratch:
+            copy = Path(scratch, source.name)
+            copy.write_bytes(content(source, edition))
+            return copy.rename(self._free_path(source)).name
+
+    def _present(self) -> list[Path]:
+        return [file for file in sorted(CHAPTERS.glob("*.ipynb")) if file.name in self.notebooks]
+
+    def _is_outdated(self, source: Path) -> bool:
+        stamps = [stamp for stamp in self.stamps.values() if stamp["chapter"] == source.name]
+        if any(s["version"] == version(Edition.stamped(s).prepare(source)) for s in stamps):
+            return False
+        if source.name in self.stamps:
+            return True
+        # Copies made by version 0.1.0 or by git have no stamp. Every chapter is shipped with a
+        # digest of its code and outputs, though, and Jupyter keeps that too.
+        theirs, ours = self.notebooks[source.name], Edition().prepare(source)
+        digest = theirs.metadata.get("outputs_digest")
+        differs = digest not in (None, ours.metadata.get("outputs_digest"))
+        return differs and version(theirs) != version(ours)
+
+    def _free_path(self, source: Path) -> Path:
+        endings = ("" if n == 0 else "_new" if n == 1 else f"_new{n}" for n in count())
+        paths = (self.path / f"{source.stem}{ending}{source.suffix}" for ending in endings)
+        return next(path for path in paths if not os.path.lexists(path))
+
+
+def content(source: Path, edition: Edition) -> bytes:
+    if source.suffix != ".ipynb":
+        return source.read_bytes()
+    return (nbformat.writes(edition.prepare(source)) + "\n").encode()
+
+
+def readable(file: Path) -> NotebookNode | None:
+    try:
+        return nbformat.reader.reads(file.read_bytes())
+    except Exception:  # its errors have no common class; JupyterLab will explain a damaged file
+        return None
+
+
+def is_stamped(notebook: NotebookNode) -> bool:
+    stamp = notebook.get("metadata", {}).get(STAMP)
+    return isinstance(stamp, dict) and {"chapter", "version"} <= stamp.keys()
