@@ -30,6 +30,7 @@ class Canvas:
         self.recipe = recipe
         self.layer: list[Artist] = []
         self.kept = False  # whether the next frame can use this figure
+        self.background_number = 0  # goes up whenever the background changes
         self._stage_values: list[Any] = []
 
     def needs_stage(self, values: Values) -> bool:
@@ -85,7 +86,11 @@ class Canvas:
         self._scenery = Scenery(self.figure)
         self._legend: list[Any] | None = None
         self._lifted: set[Artist] = set()  # staged artists that belong above a moving one
+        self._forget_background()
+
+    def _forget_background(self) -> None:
         self._backgrounds: dict[int, np.ndarray] = {}
+        self.background_number += 1
 
     def _arrange(self) -> bool:
         """Share the figure between the background and the layer. Returns whether it can be kept."""
@@ -113,7 +118,7 @@ class Canvas:
             elif layer and artist not in self._outside:
                 layer.append(artist)
                 self._lifted.add(artist)
-                self._backgrounds = {}
+                self._forget_background()
         return layer
 
     def _lay_out(self) -> None:
@@ -130,7 +135,8 @@ class Canvas:
         for ax in self.figure.axes:
             ax.apply_aspect()
         self._outside = {text for ax in self.figure.axes for text in titles(ax)}
-        self._legend, self._backgrounds = self._describe_legend(), {}
+        self._legend = self._describe_legend()
+        self._forget_background()
 
     def _describe_legend(self) -> list[Any]:
         return [(label, looks(handle)) for label, handle in legend_entries(self.figure).items()]
