@@ -22,6 +22,7 @@ from .data import Table as Table
 from .data import read_class_files as read_class_files
 from .data import read_table as read_table
 from .data.datasets import breast_cancer as breast_cancer
+from .data.datasets import digits as digits
 from .data.datasets import iris as iris
 from .data.datasets import wine as wine
 from .exercises import check as check

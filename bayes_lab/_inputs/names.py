@@ -98,6 +98,11 @@ def options_by_feature(options: dict[str, Any], features: Names | None) -> dict[
     }
 
 
+def feature_name(column: int, features: Names | None) -> str:
+    """For a message: "the feature 'age'", or "the feature in column 2"."""
+    return repr(features[column]) if features else f"in column {column}"
+
+
 def selected(features: Names | None, columns: Sequence[int]) -> Names | None:
     return None if features is None else tuple(features[j] for j in columns)
 

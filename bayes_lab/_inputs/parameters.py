@@ -1,12 +1,12 @@
 """The parameters of densities and of fits, checked."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, as_number, as_numbers, as_samples, as_widths
-from .names import Label, Names, columns_by_name, features_of, in_order, keys_of
+from .arrays import Floats, as_count, as_number, as_numbers, as_samples, as_widths
+from .names import Label, Names, columns_by_name, feature_name, features_of, in_order, keys_of
 
 COVARIANCES = ("full", "diagonal", "shared", "spherical")
 MOST_BINS = 10_000_000
@@ -110,27 +110,63 @@ def per_feature(values: Floats, x: Any) -> Any:
     return pd.Series(values, x.columns)
 
 
-def check_gaussian_options(covariance: str, ddof: int, shrinkage: float) -> None:
+def check_gaussian_options(covariance: str, ddof: int, shrinkage: float, ridge: float) -> None:
     if covariance not in COVARIANCES:
         raise ValueError(f"covariance must be one of {COVARIANCES}; got {covariance!r}.")
     if ddof not in (0, 1):
         raise ValueError(f"ddof must be 0 (maximum likelihood) or 1 (unbiased); got {ddof!r}.")
     if not 0 <= as_number(shrinkage, "shrinkage") <= 1:
         raise ValueError(f"shrinkage must be between 0 and 1; got {shrinkage}.")
+    if as_number(ridge, "ridge") < 0:
+        raise ValueError(f"ridge is added to each variance, so it must be 0 or more; got {ridge}.")
 
 
-def why_singular(label: Label | None, n: int, cov: Floats, features: Names | None) -> str:
-    """What is wrong with a fitted covariance, and a cure that works. No label: it is shared."""
+def check_components(points: Floats, components: int, features: Names | None) -> None:
+    """A mixture of Gaussians needs features that vary, and a different point for each part."""
+    count = as_count(components, "components", least=1)
+    if (constant := np.flatnonzero(np.ptp(points, axis=0) == 0)).size:
+        raise ValueError(
+            f"The feature {feature_name(constant[0], features)} never varies, so no Gaussian "
+            "fits it. Leave it out."
+        )
+    if (distinct := len(np.unique(points, axis=0))) < count:
+        raise ValueError(f"{distinct} different samples are too few for {count} components.")
+
+
+def why_singular(
+    label: Label | None, n: int, cov: Floats, covs: Sequence[Floats], features: Names | None
+) -> str:
+    """What is wrong with `cov`, and a cure that works for all `covs`. No label: it is shared."""
     variances = np.diag(cov) if cov.ndim == 2 else cov
     whose = "The shared covariance" if label is None else f"The covariance of class {label!r}"
     if label is not None and n == 1:
-        cause = 'the class has one sample. Collect more, or use covariance="shared"'
+        cause = "the class has one sample"
     elif (constant := np.flatnonzero(variances == 0)).size:
-        which = repr(features[constant[0]]) if features else f"in column {constant[0]}"
-        cause = f"the feature {which} never varies within the class. Leave it out"
-        cause += "" if label is None else ', or use covariance="shared"'
+        cause = f"the feature {feature_name(constant[0], features)} never varies within the class"
     elif label is not None and n <= len(cov):
-        cause = f"{n} samples cannot span {len(cov)} features. Try shrinkage=0.1"
+        cause = f"{n} samples cannot span {len(cov)} features"
     else:
-        cause = "some feature is a combination of the others in these samples. Try shrinkage=0.1"
-    return f"{whose} is singular: {cause}."
+        cause = "some feature is a combination of the others in these samples"
+    pooling = label is not None and n == 1 and is_regular(np.sum(covs, axis=0))
+    other = ', or covariance="shared"' if pooling else ""
+    return f"{whose} is singular: {cause}. {cure_for(covs)}{other}."
+
+
+def is_regular(cov: Floats) -> bool:
+    if cov.ndim == 1:
+        return bool(cov.all())
+    try:
+        as_covariance(cov, len(cov), None)
+    except ValueError:
+        return False
+    return True
+
+
+def cure_for(covs: Sequence[Floats]) -> str:
+    """Shrinkage keeps each variance as it is, so only a ridge can lift one from 0."""
+    variances = np.concatenate([np.diag(cov) if cov.ndim == 2 else cov for cov in covs])
+    if variances.all():
+        return "Try shrinkage=0.1"
+    typical = np.median(variances[variances > 0]) if variances.any() else 10
+    ridge = max(typical / 10, 1e-9 * variances.max())  # any less is lost in rounding
+    return f"Try ridge={float(f'{ridge:.0e}'):g}, which adds that much to every variance"

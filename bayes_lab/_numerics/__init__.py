@@ -8,5 +8,6 @@ line        the regions of a rule with one feature, and their probabilities
 plane       the same probabilities with two features
 quadrature  adaptive Simpson integration
 search      a root or an optimum over one parameter
+em          a mixture of Gaussians, fitted by scikit-learn
 samples     outliers and rounding in a sample
 """

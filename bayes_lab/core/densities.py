@@ -22,7 +22,9 @@ from .._inputs.arrays import (
     read_only,
 )
 from .._inputs.names import Names, named, selected
-from .._inputs.parameters import as_gaussian, as_named_samples
+from .._inputs.parameters import as_gaussian, as_named_samples, check_components
+from .._inputs.splits import random_state
+from .._numerics.em import expectation_maximisation
 from ..display import brief
 
 LOG_2PI = float(np.log(2 * np.pi))
@@ -149,6 +151,15 @@ class Mixture(Density):
         self.components: tuple[Density, ...] = as_densities(components, Gaussian)
         self.weights = as_probabilities(weights, len(self.components), "weights")
         self.dim, self.features = self.components[0].dim, shared_features(self.components)
+
+    @classmethod
+    def fit(cls, samples: ArrayLike, components: int, seed: Seed = 0) -> "Mixture":
+        """This many Gaussians, fitted by EM and ordered by their means."""
+        points, features = as_named_samples(samples)
+        check_components(points, components, features)
+        weights, means, covs = expectation_maximisation(points, components, random_state(seed))
+        pairs = zip(means, covs, strict=True)
+        return cls([Gaussian(named(mean, features), cov=cov) for mean, cov in pairs], weights)
 
     def logpdf(self, x: ArrayLike) -> Floats:
         points = as_points(x, self.dim, self.features)

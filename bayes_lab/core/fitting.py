@@ -50,18 +50,20 @@ def fit_gaussians(
     shrinkage: float = 0,
     priors: Priors | None = None,
     labels: Sequence[Label] | None = None,
+    ridge: float = 0,
 ) -> World:
     """Fit a Gaussian to each class.
 
     "full" and "diagonal" give each class its own covariance; "shared" is one Σ for all, and
     "spherical" one σ²I. `ddof=0` is maximum likelihood and `ddof=1` the unbiased divisor.
-    Shrinkage s replaces Σ by (1 − s)Σ + s·diag(Σ).
+    Shrinkage s replaces Σ by (1 − s)Σ + s·diag(Σ), and then a ridge λ adds λI.
     """
-    check_gaussian_options(covariance, ddof, shrinkage)
+    check_gaussian_options(covariance, ddof, shrinkage, ridge)
     groups = by_class(x, y, labels)
     pooled = covariance in ("shared", "spherical")
     pools = [[*groups.values()]] if pooled else [[points] for points in groups.values()]
     covs = [estimate_covariance(pool, covariance, ddof, shrinkage) for pool in pools]
+    covs = [cov + ridge * (np.eye(len(cov)) if cov.ndim == 2 else 1) for cov in covs]  # Σ + λI
     densities = []
     for (label, points), cov in zip(groups.items(), cycle(covs), strict=False):
         try:
@@ -69,7 +71,7 @@ def fit_gaussians(
             densities.append(Gaussian(points.mean(axis=0), **spread))
         except ValueError:
             whose = None if pooled else label
-            raise ValueError(why_singular(whose, len(points), cov, features_of(x))) from None
+            raise ValueError(why_singular(whose, len(points), cov, covs, features_of(x))) from None
     return world_of(groups, densities, priors, x)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs.arrays import Seed
+from .._inputs.arrays import Floats, Seed
 from .._inputs.labels import classes_of
 from .._inputs.names import Label, positions
 from .._inputs.splits import as_rows, fold_of_each_row, rows_to_test
@@ -50,6 +50,11 @@ class CrossValidation(Tabular):
                 raise ValueError(f"With a fold held out, too little is left. {error}") from error
             columns = positions(model.labels, classes, "a fold's world", "classes")
             self._log_likelihoods[held] = model.log_likelihoods(rows[held])[:, columns]
+
+    @property
+    def posteriors(self) -> Floats:
+        """Each row's held-out P(ω|x), with the classes and the priors of `.belief`."""
+        return self.belief.posterior_from(self._log_likelihoods)
 
     def report(
         self,

@@ -38,6 +38,17 @@ def iris() -> Table:
     return _table(load_iris(), "Iris")
 
 
+def digits() -> Table:
+    """1,797 handwritten digits, labelled 0 to 9: the ink, from 0 to 16, in each of 8×8 pixels.
+
+    The test set of the UCI Optical Recognition of Handwritten Digits data, by E. Alpaydin (1998).
+    `x[i].reshape(8, 8)` is a picture.
+    """
+    from sklearn.datasets import load_digits
+
+    return _table(load_digits(), "Handwritten digits")
+
+
 def _table(data: Any, source: str) -> Table:
     """A scikit-learn data set, with class names in place of its codes."""
     labels = tuple(sorted(data.target_names.tolist()))
