@@ -98,6 +98,59 @@ def test_cv_bandwidth_maximises_the_left_out_likelihood(seed, d, tightness):
     assert bl.cv_bandwidth(np.vstack([x, x])) == approx(h, rel=1e-3)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_cv_bandwidth_is_not_misled_by_rounding_or_wild_values(seed):
+    heights = np.random.default_rng(seed).normal(170, 7, 2000)
+    clean = bl.cv_bandwidth(heights)
+    assert bl.cv_bandwidth(heights.round()) == approx(clean, rel=0.3)
+    assert bl.cv_bandwidth(np.r_[heights, 9999]) == approx(clean, rel=1e-3)
+    messy = np.r_[heights.round(), 170.5, 0, 9999, 9999]
+    assert bl.cv_bandwidth(messy) == approx(bl.cv_bandwidth(heights.round()), rel=0.05)
+    assert bl.cv_bandwidth(np.r_[heights, [170] * 500]) > clean / 2  # a heap of ties
+
+
+@pytest.mark.parametrize("load", [bl.breast_cancer, bl.wine])
+@pytest.mark.parametrize(("window", "most"), [("gaussian", 0.08), ("box", 0.15)])
+def test_default_bandwidth_knows_the_dimension(load, window, most):
+    held_out = bl.CrossValidation(load(), lambda x, y: bl.fit(x, y, bl.Parzen, window=window))
+    assert held_out.report().error < most
+
+
+def test_samples_beyond_a_histograms_edges_still_count(world):
+    belief = bl.fit(*world.sample(400_000, seed=0), bl.Histogram, bins=np.linspace(1, 5, 41))
+    assert belief.posterior(1.65)[0, 1] == approx(0.52, abs=0.02)
+    rule = bl.BayesRule(belief)
+    counted = bl.count_errors(rule, *belief.sample(100_000, seed=1))
+    assert bl.evaluate(rule, belief).class_errors == approx(counted.class_errors, abs=0.01)
+
+
+def test_a_diagonal_fit_keeps_no_matrix():
+    x = np.random.default_rng(0).normal(size=(72, 3000))
+    tracemalloc.start()
+    for covariance in ("diagonal", "spherical"):
+        belief = bl.fit_gaussians(x, np.arange(72) % 2, covariance)
+        bl.count_errors(bl.BayesRule(belief), *belief.sample(72, seed=0))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * x.nbytes  # one 3,000 × 3,000 matrix is 42 times x
+
+
+def test_scipys_kde_in_two_features():
+    x = np.random.default_rng(0).normal(size=(50, 2))
+    kde = stats.gaussian_kde(x.T)
+    world = bl.World([kde, bl.Gaussian([1, 1], sd=1)], [0.5, 0.5])
+    assert world.log_likelihoods(x[:2])[:, 0] == approx(kde.logpdf(x[:2].T))
+    assert world.sample(10, seed=0)[0].shape == (10, 2)
+
+
+def test_tables_have_a_row_for_each_point(world):
+    x, rule = [1, 2, 1], bl.BayesRule(world)
+    expected = stats.norm.logpdf(np.c_[x], [0, 2.5], [1, 1.2])
+    assert world.log_likelihoods(x) == approx(expected)
+    assert world.posterior_from(expected) == approx(world.posterior(x))
+    assert rule.choose(expected).tolist() == rule.risks(x).argmin(axis=1).tolist()
+
+
 def test_cv_bandwidth_shrinks_with_a_large_sample():
     x = np.random.default_rng(0).normal(size=100_000)
     assert bl.cv_bandwidth(x) == approx(1.06 * len(x) ** -0.2, rel=0.4)

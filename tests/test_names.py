@@ -174,3 +174,29 @@ def test_totals_at_the_rules_priors(world):
     assert "28.57%" in repr(report) and "30.83%" in repr(report)
     assert "priors" not in repr(bl.count_errors(rule, *world.sample(100, seed=0)))
     assert np.isnan(bl.count_errors(rule, [0, 1], [1, 1]).error_at_priors)
+
+
+def test_densities_keep_the_names_of_their_features():
+    frame, backwards = FRAME.iloc[:, :2], FRAME.iloc[:, 1::-1]
+    for make in (
+        bl.Gaussian.fit,
+        lambda x: bl.Gaussian(x.mean(), cov=frame.cov().iloc[::-1]),
+        lambda x: bl.Gaussian(x.mean().to_dict(), sd=frame.std()),
+        lambda x: bl.Parzen(x, bl.silverman(frame), "box"),
+        lambda x: bl.Histogram(x, dict(zip(frame, [3, 5], strict=True))),
+        lambda x: bl.Mixture([bl.Parzen(x), bl.Gaussian.fit(frame)], [0.5, 0.5]),
+    ):
+        assert make(backwards).pdf(frame) == approx(make(frame).pdf(frame.to_numpy()))
+        mixed = bl.World([make(frame[:100]), make(backwards[100:])], [0.5, 0.5])
+        same = bl.World([make(frame[:100]), make(frame[100:])], [0.5, 0.5])
+        assert mixed.posterior(backwards) == approx(same.posterior(frame))
+
+
+def test_evaluate_matches_features_by_name():
+    rule = bl.BayesRule(shared(FRAME.iloc[:, :2], IRIS.y))
+    same, swapped, other = (
+        bl.fit_gaussians(FRAME.iloc[:, columns], IRIS.y) for columns in ([0, 1], [1, 0], [0, 2])
+    )
+    assert bl.evaluate(rule, swapped).confusion == approx(bl.evaluate(rule, same).confusion)
+    with pytest.raises(ValueError, match="petal length"):
+        bl.evaluate(rule, other)

@@ -85,7 +85,8 @@ class Adopted(Immutable):
         return np.exp(self.logpdf(x))
 
     def cdf(self, x: ArrayLike) -> Floats:
-        return self._ask("cdf", as_values(x, self.dim))
+        # A formula such as 1 − exp(−x) leaves the range where the density is 0.
+        return self._ask("cdf", as_values(x, self.dim)).clip(0, 1)
 
     def sample(self, n: int, seed: Seed = None) -> Floats:
         drawn = self._draw(as_count(n, "n"), np.random.default_rng(seed))
@@ -149,22 +150,24 @@ class Frozen(Univariate):
         super().__init__(original)
         family = getattr(original, "dist", original)
         self.smooth = type(family) is type(getattr(stats, family.name, None))  # one of SciPy's own
+        # SciPy repeats this density of angles along the whole line, and its cdf counts the turns.
+        self._periodic = type(family) is type(stats.vonmises) and np.isinf(self.support).all()
 
     def cdf(self, x: ArrayLike) -> Floats:
-        # A density of angles repeats along the line, and SciPy lets its cdf count the turns.
-        if (np.abs((p := super().cdf(x)) - 0.5) > 0.501).any():
-            raise ValueError(
-                f"{self} is not a density on the line: its cdf goes beyond 0 and 1, as on a "
-                "circle. Use count_errors on a large sample."
-            )
-        return p
+        self._check_on_line()
+        return super().cdf(x)
 
     def ppf(self, q: Floats) -> Floats:
+        self._check_on_line()
         with np.errstate(all="ignore"):
-            quantiles = self.original.ppf(q)
-        low, high = quantiles[np.isfinite(quantiles)][[0, -1]]
-        self.cdf([2 * low - high, 2 * high - low])  # refuses a density of angles
-        return quantiles
+            return self.original.ppf(q)
+
+    def _check_on_line(self) -> None:
+        if self._periodic:
+            raise ValueError(
+                f"{self} is a density on a circle, so it cannot be integrated along a line. "
+                "Use count_errors on a large sample."
+            )
 
     def __repr__(self) -> str:
         if not hasattr(self.original, "dist"):

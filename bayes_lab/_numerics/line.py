@@ -7,7 +7,7 @@ import numpy as np
 
 from .._inputs.arrays import Floats, Integers
 from .choice import TIE, first_least, winning_margin
-from .grids import grain, grid_for
+from .grids import grain, grid_for, parts
 from .thresholds import Thresholds, find_thresholds
 
 PRECISION = 1e-9  # of a grid interval, which is about 1e-10 of an sd
@@ -68,8 +68,7 @@ def first_look(rule: Rule) -> tuple[Floats, Integers, Floats]:
 
 def in_empty_tail(densities: Sequence[Any], grid: Floats) -> np.ndarray:
     """The points that have next to no probability beyond them, though the densities go on."""
-    # A box or a histogram ends at its last edge, and a tie just inside that edge is real.
-    if grain(densities) > 0:
+    if grain(densities) > 0:  # boxes and bins have many ties, but no tails
         return np.zeros(len(grid), dtype=bool)
     below = np.array([density.cdf(grid) for density in densities])
     return (below.max(axis=0) < NEGLIGIBLE) | (below.min(axis=0) > 1 - NEGLIGIBLE)
@@ -88,9 +87,15 @@ def without_slivers(found: Thresholds, leftmost: int) -> Regions:
 
 def masses_on_line(regions: Regions, truths: Sequence[Any], actions: int) -> Floats:
     """The probability of each action's regions under each density, indexed [action][truth]."""
-    ends = np.concatenate([regions.thresholds, [np.finfo(float).max ** 0.25]])  # as good as +∞
-    below = np.zeros((len(ends) + 1, len(truths)))
-    below[1:] = np.transpose([truth.cdf(ends) for truth in truths])
+    below = np.zeros((len(regions.thresholds) + 2, len(truths)))
+    if len(regions.thresholds):
+        below[1:-1] = np.transpose([truth.cdf(regions.thresholds) for truth in truths])
+    below[-1] = [sum(weight * whole_mass(part) for part, weight in parts(t)) for t in truths]
     masses = np.zeros((actions, len(truths)))
     np.add.at(masses, regions.actions, below[1:] - below[:-1])  # from a to b lies F(b) − F(a)
     return masses
+
+
+def whole_mass(density: Any) -> float:
+    """1, except for bins that leave some of their samples out."""
+    return density.cdf(density.edges[0][-1])[0] if hasattr(density, "edges") else 1

@@ -24,7 +24,6 @@ ACROSS, ALONG = ndtr(np.linspace(-6, 6, 49)), ndtr(np.linspace(-6, 6, 25))
 STEPS = 2  # grid points to a bandwidth
 PRECISION = 2e-3  # of a grid interval. The secant through the last bracket adds as many digits
 MOST_EDGES = 600  # of boxes along one axis. More than these are thinned
-EDGES_TO_A_SIDE = 32  # what thinning leaves
 THINNEST = 200  # a ridge gets at most this many times the lines of a round density
 
 
@@ -127,9 +126,12 @@ class Boxes(Fixed):
     def __init__(self, density: Any) -> None:
         self.below, self.sides = density.slice_cdf, density.bandwidth
         self.x1, self.x2 = density.samples[np.argsort(density.samples[:, 0])].T
+        # Against an exact sum over all cells, edges this far apart leave errors of about 2e-5.
+        iqr = np.ptp(np.quantile(density.samples, [0.25, 0.75], axis=0), axis=0)
+        self.spacing = np.clip(iqr / 400, self.sides / 1000, self.sides / 32)
 
     def across(self) -> Floats:
-        return around_boxes(self.x1, self.sides[0])
+        return around_boxes(self.x1, self.sides[0], self.spacing[0])
 
     def along(self, x1: Floats) -> Floats:
         half = self.sides[0] / 2
@@ -137,17 +139,18 @@ class Boxes(Fixed):
             self.x1.searchsorted(x1[0] - half),
             self.x1.searchsorted(x1[-1] + half, "right"),
         )
-        return around_boxes(self.x2[first:end], self.sides[1])  # only those that the lines cross
+        crossed = self.x2[first:end]  # the boxes that these lines pass through
+        return around_boxes(crossed, self.sides[1], self.spacing[1])
 
 
-def around_boxes(centres: Floats, side: float) -> Floats:
-    """Either side of each edge, but where edges crowd, of only a few to a side's length.
+def around_boxes(centres: Floats, side: float, spacing: float) -> Floats:
+    """Either side of each edge, but where edges crowd, of only one in each `spacing`.
 
     One edge among many moves little probability, and as often one way as the other. A change
     that is not small is still found, by the threshold search or by Simpson's rule.
     """
     edges = box_edges(centres, side)
     if len(edges) > MOST_EDGES:
-        cell = np.floor(edges * (EDGES_TO_A_SIDE / side))
+        cell = np.floor(edges / spacing)
         edges = np.append(edges[np.diff(cell, prepend=-np.inf) > 0], edges[-1])
     return either_side(edges, side)
