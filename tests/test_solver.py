@@ -9,8 +9,9 @@ from scipy import stats
 
 import bayes_lab as bl
 
+# Not laplace, gumbel or hypsecant: far out their logpdf becomes −∞, which fools the slow solver.
 FAMILIES = [
-    *[stats.norm, stats.logistic, stats.laplace, stats.gumbel_r, stats.hypsecant],  # light tails
+    *[stats.norm, stats.logistic, stats.skewnorm],  # light tails
     *[stats.cauchy, stats.levy, stats.halfcauchy],  # heavy tails
     *[stats.uniform, stats.arcsine, stats.semicircular, stats.expon, stats.rayleigh],  # with ends
     *[stats.t, stats.pareto, stats.lognorm, stats.gamma, stats.weibull_min, stats.invgamma],
@@ -37,12 +38,10 @@ def slow_rates(beliefs, priors, loss, truths):
     levels = stats.logistic.cdf(np.linspace(-22, 22, 3001))
     x = np.unique([d.ppf(levels) for d in (*beliefs, *truths)])
     action = decide(x)
-    (i,) = np.nonzero(np.diff(action))
-    low, high = x[i], x[i + 1]
     for _ in range(50):
-        same = decide(middle := (low + high) / 2) == action[i]
-        low, high = np.where(same, middle, low), np.where(same, high, middle)
-    x = np.sort(np.r_[x, low, high])
+        (i,) = np.nonzero(np.diff(action))
+        middles = (x[i] + x[i + 1]) / 2
+        x, action = np.insert(x, i + 1, middles), np.insert(action, i + 1, decide(middles))
     action = decide((x[1:] + x[:-1]) / 2)
     return np.array([np.bincount(action, np.diff(d.cdf(x)), len(loss)) for d in truths]).T
 
@@ -66,6 +65,13 @@ def test_random_worlds(seed, classes, mismatched, homemade):
     rule = bl.BayesRule(bl.World(given_as, priors), loss, [*range(1, classes + 1), "refer"])
     report = bl.evaluate(rule, bl.World(truths, priors))
     assert report.rates == approx(slow_rates(beliefs, priors, loss, truths), abs=1e-7)
+
+
+def test_a_threshold_beside_a_far_heavier_tail():
+    trio = [stats.laplace(1.5, 0.5), stats.invgamma(0.95, 2.8, 0.2), stats.dgamma(3.5, 0.1, 0.09)]
+    rule, x = bl.BayesRule(bl.World(trio, [0.4, 0.3, 0.3])), np.linspace(-50, 50, 10_000)
+    rows = np.array([row for *_, row in rule.regions()])
+    assert (rows[np.searchsorted(rule.boundaries(), x)] == rule.rows(x)).all()
 
 
 def own_error(first, second, prior=0.5):

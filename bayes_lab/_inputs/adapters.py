@@ -13,6 +13,8 @@ from .arrays import Floats, Immutable, Seed, as_count, as_points, as_values, fla
 from .labels import as_labels
 from .names import Label, Names, is_numbering, positions
 
+POLE = 700.0  # stands for the log of an infinite density; exp overflows just above it
+
 
 def as_densities(
     densities: Sequence[Any], gaussian: Callable[..., Any], features: Sequence[Label] | None = None
@@ -79,7 +81,7 @@ class Adopted(Immutable):
         self.dim = getattr(original, "dim", 1)
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        return self._ask("logpdf", flat_if_single(as_points(x, self.dim)))
+        return np.minimum(self._ask("logpdf", flat_if_single(as_points(x, self.dim))), POLE)
 
     def pdf(self, x: ArrayLike) -> Floats:
         return np.exp(self.logpdf(x))
@@ -114,7 +116,7 @@ class Adopted(Immutable):
     def _ask(self, name: str, points: Floats) -> Floats:
         with np.errstate(divide="ignore", over="ignore"):  # on the way to a density of 0
             values = np.ravel(self._method(name)(points.copy())).astype(float)
-        if len(values) != len(points) or not (values < np.inf).all():
+        if len(values) != len(points) or np.isnan(values).any():
             raise ValueError(f"{self}.{name} must give one number for each point, and no NaN.")
         return values
 
@@ -134,7 +136,7 @@ class Univariate(Adopted):
     def logpdf(self, x: ArrayLike) -> Floats:
         with np.errstate(all="ignore"):  # far out, formulas overflow on the way to a density of 0
             log_density = self.original.logpdf(as_values(x, 1))
-        return np.where(np.isnan(log_density), -np.inf, log_density.clip(max=1e300))
+        return np.where(np.isnan(log_density), -np.inf, np.minimum(log_density, POLE))
 
     def cdf(self, x: ArrayLike) -> Floats:
         with np.errstate(all="ignore"):

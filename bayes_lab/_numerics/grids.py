@@ -115,10 +115,12 @@ def resolved(density: Any) -> Floats:
     An interval that hides a jump, a gap or a spike fails that test, whatever the density is.
     """
     grid = np.unique(quantile_grid(density, FINE))
+    beyond = np.ptp(grid[[len(grid) // 4, -len(grid) // 4]])  # in case its support has ends
+    grid = np.unique([grid[0] - beyond, *grid, grid[-1] + beyond])
     start, end = grid[:-1], grid[1:]
     while len(start):
         x = np.stack([start, (start + end) / 2, end])
-        heights = density.pdf(x.ravel()).reshape(x.shape).clip(max=1e300)
+        heights = density.pdf(x.ravel()).reshape(x.shape).clip(max=1e200)
         simpson = (end - start) * (np.array([1, 4, 1]) / 6 @ heights)
         misfit = np.abs(simpson - (density.cdf(end) - density.cdf(start)))
         rough = (misfit > 1e-8) & (start < x[1]) & (x[1] < end)  # a tenth of the accuracy promised

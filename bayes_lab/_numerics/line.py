@@ -11,7 +11,7 @@ from .grids import grain, grid_for, parts
 from .thresholds import Thresholds, find_thresholds
 
 PRECISION = 1e-9  # of a grid interval, which is about 1e-10 of an sd
-FAR = 2.0 ** np.arange(-4, 30)  # in widths of the grid. Farther still, x² loses all its digits
+FAR = np.linspace(0, 1, 34)  # the exponents of a geometric series of steps into each tail
 ROUNDING = 1e-14  # the relative error of a log density, after a few dozen operations
 NEGLIGIBLE = 1e-8  # a tenth of the accuracy promised
 
@@ -52,7 +52,9 @@ def find_regions(rule: Rule) -> Regions:
 def first_look(rule: Rule) -> tuple[Floats, Integers, Floats]:
     """Decide on a grid that runs far into the tails, less the points that rounding decides."""
     inner = grid_for(rule.densities)
-    steps = (inner[-1] - inner[0]) * FAR
+    # From a fraction of the grid's middle half, to where x² would lose all its digits.
+    middle, whole = inner[-1 - len(inner) // 4] - inner[len(inner) // 4], inner[-1] - inner[0]
+    steps = middle / 8 * (4e9 * whole / middle) ** FAR
     grid = np.concatenate([inner[0] - steps[::-1], inner, inner[-1] + steps])
     log_likelihoods = rule.log_likelihoods(grid)
     risks = rule.risks(log_likelihoods)
@@ -77,9 +79,9 @@ def in_empty_tail(densities: Sequence[Any], grid: Floats) -> np.ndarray:
 def without_slivers(found: Thresholds, leftmost: int) -> Regions:
     """Forget regions so narrow that only rounding can have made them."""
     order = np.argsort(found.position, kind="stable")
-    position, after = found.position[order], found.after[order]
+    position, after, tolerance = found.position[order], found.after[order], found.tolerance[order]
     wide = np.ones(len(order), dtype=bool)  # the region that starts at each threshold
-    wide[:-1] = position[1:] - position[:-1] > 10 * found.tolerance[order][:-1]
+    wide[:-1] = position[1:] - position[:-1] > 10 * np.minimum(tolerance[1:], tolerance[:-1])
     actions = np.concatenate([[leftmost], after[wide]])
     changes = actions[1:] != actions[:-1]
     return Regions(position[wide][changes], np.concatenate([actions[:1], actions[1:][changes]]))
