@@ -11,6 +11,7 @@ from scipy import stats
 from scipy.special import logsumexp
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KernelDensity
 
 import bayes_lab as bl
@@ -79,6 +80,21 @@ def memory(d: int) -> None:
     tracemalloc.stop()
 
 
+def boxes(n: int) -> None:
+    world = bl.World([bl.Gaussian([0, 0], sd=1), bl.Gaussian([1.5, 1], sd=1.3)], [0.6, 0.4])
+    rule = bl.BayesRule(bl.fit(*world.sample(n, RNG), bl.Parzen, window="box"))
+    exact, report = timed(lambda: bl.evaluate(rule, world))
+    count, counted = timed(lambda: bl.count_errors(rule, *world.sample(100_000, RNG)))
+    row(f"{n:,}", f"{exact:.1f}", f"{count:.1f}", f"{report.error:.4f}", f"{counted.error:.4f}")
+
+
+def diagonal(d: int) -> None:
+    x, y = RNG.normal(size=(72, d)), np.arange(72) % 2
+    ours, decided = timed(lambda: bl.BayesRule(bl.fit_gaussians(x, y, "diagonal")).decide(x))
+    peer, predicted = timed(lambda: GaussianNB(var_smoothing=0).fit(x, y).predict(x))
+    row(f"{d:,}", f"{1000 * ours:.0f}", f"{peer / ours:.1f}×", np.sum(decided != predicted))
+
+
 def main(_: str) -> None:
     sizes = [(n, d) for n in (2000, 20_000, 200_000) for d in (1, 2, 8)]
     peers = ("`gaussian_kde.logpdf`", "`KernelDensity`", "`gaussian_kde.pdf`")
@@ -91,6 +107,13 @@ def main(_: str) -> None:
     header("Fit Gaussians, decide a million points", "samples", "d", "ms", "QDA", "disagreements")
     for n, d in sizes:
         gaussians(n, d)
+    header("A diagonal fit to 72 rows", "d", "ms", "`GaussianNB`", "disagreements")
+    for d in (3000, 30_000):
+        diagonal(d)
+    columns = ("samples", "s", "s to count 100,000", "error", "counted")
+    header("`evaluate` of a box Parzen belief in the plane", *columns)
+    for n in (500, 5000, 50_000):
+        boxes(n)
     header("Parzen's memory, 100,000 samples at 100,000 points", "d", "extra MB")
     for d in (1, 8):
         memory(d)

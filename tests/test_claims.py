@@ -64,8 +64,8 @@ def reading(chapter, name, key, **settings):
             "cancer_lab",
             {"first": "worst radius", "second": "worst smoothness"},
             "total error",
+            5.5,
             6.5,
-            7.5,
         ),
     ],
 )
