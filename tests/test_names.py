@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from pytest import approx
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
 from sklearn.naive_bayes import GaussianNB
@@ -200,3 +201,11 @@ def test_evaluate_matches_features_by_name():
     assert bl.evaluate(rule, swapped).confusion == approx(bl.evaluate(rule, same).confusion)
     with pytest.raises(ValueError, match="petal length"):
         bl.evaluate(rule, other)
+
+
+def test_a_table_is_drawn_in_the_order_of_the_beliefs_features():
+    first, second = IRIS.features[:2]
+    ax = Figure().subplots()
+    bl.plot.table(ax, IRIS.select(second, first), shared(IRIS.select(first, second)))
+    assert ax.get_xlabel() == first
+    assert ax.lines[0].get_xydata() == approx(IRIS.x[:50, :2])

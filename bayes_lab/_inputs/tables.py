@@ -15,11 +15,25 @@ Result = TypeVar("Result")
 class Table(Protocol):
     """What the mathematics needs of `bayes_lab.Table`, which lives in a layer above it."""
 
-    x: np.ndarray  # the numeric features
-    y: np.ndarray
-    features: Sequence[str]  # the names of the columns of x
-    labels: Sequence[Label]  # the classes, in the order that a world must keep
-    named: bool  # False if the file had no header, so that its columns go by position
+    @property
+    def x(self) -> np.ndarray:
+        """The numeric features."""
+
+    @property
+    def y(self) -> np.ndarray:
+        """The label of each row."""
+
+    @property
+    def features(self) -> Sequence[str]:
+        """The names of the columns of x."""
+
+    @property
+    def labels(self) -> Sequence[Label]:
+        """The classes, in the order that a world must keep."""
+
+    @property
+    def named(self) -> bool:
+        """False if the file had no header, so that its columns go by position."""
 
 
 def is_table(value: Any) -> bool:

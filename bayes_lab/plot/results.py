@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from .._inputs.tables import unpack
 from ..core.evaluation import Report
 from ..core.world import World
 from ..data import Table
@@ -31,13 +32,15 @@ def log_axis(ax: Axes, ticks: Sequence[float], label: str) -> None:
 
 def table(ax: Axes, data: Table, belief: World) -> None:
     """A table's rows on named axes: a scatter for two features, or ticks and densities for one."""
-    name_axes(ax, data.features)
+    x, y = unpack(data)
+    by_name = data.named and set(belief.features or ()) == set(data.features)
+    name_axes(ax, [*map(str, belief.features or ())] if by_name else data.features)
     if belief.dim == 2:
-        scatter(ax, data.x, data.y, belief)
+        scatter(ax, x, y, belief)
         ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
     else:
         densities(ax, belief)
-        rug(ax, data.x, data.y, belief)
+        rug(ax, x, y, belief)
         ax.set(ylabel="p(x|ω)", ylim=np.array([-0.14, 1.12]) * ax.get_ylim()[1])
 
 
