@@ -152,7 +152,9 @@ def test_the_hand_in_is_one_file_of_the_students_own_results(lab, tmp_path):
     page.get_by_text("Save and Export Notebook As").click()
     with page.context.expect_event("response", lambda r: "/nbconvert/" in r.url) as answer:
         page.get_by_role("menuitem", name="Coursework").click()
-    (tmp_path / "work.html").write_bytes(page.request.get(answer.value.url).body())
+    (tmp_path / "work.html").write_bytes(
+        page.request.get(answer.value.url, headers={"Referer": page.url}).body()
+    )
     offline = page.context.browser.new_page(offline=True)
     requests = []
     offline.on("request", lambda request: requests.append(request.url))

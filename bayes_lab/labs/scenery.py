@@ -1,6 +1,6 @@
 """What a stage drew, and whether a frame did anything but add to it."""
 
-from copy import deepcopy
+from copy import copy
 from itertools import combinations
 from typing import Any
 
@@ -76,10 +76,16 @@ class Bookkeeping:
         self.extent, self.empty = ax.dataLim.frozen(), ax.ignore_existing_data_limits
         self.containers = list(ax.containers)
         # matplotlib can restart a colour cycle but not rewind one, so keep whatever holds one.
-        self.cycles = deepcopy({k: v for k, v in vars(ax).items() if hasattr(v, "set_prop_cycle")})
+        holders = [v for v in vars(ax).values() if hasattr(v, "set_prop_cycle") and v is not ax]
+        self.cycles = [(holder, copies(vars(holder))) for holder in holders]
 
     def restore(self, ax: Axes) -> None:
         ax.dataLim.set_points(self.extent.get_points().copy())
         ax.ignore_existing_data_limits = self.empty
         ax.containers[:] = self.containers
-        vars(ax).update(deepcopy(self.cycles))
+        for holder, state in self.cycles:
+            vars(holder).update(copies(state))
+
+
+def copies(state: dict[str, Any]) -> dict[str, Any]:
+    return {name: copy(value) for name, value in state.items()}
