@@ -51,7 +51,8 @@ def test_links_resolve(path):
 def test_the_shape_of_a_chapter(chapter):
     text, number = prose(chapter), CHAPTERS.index(chapter)
     assert 1200 <= len(text.split()) <= 2500
-    assert max(len(cell.source.splitlines()) for cell in cells(chapter, "code")) <= 25
+    shown = [c for c in cells(chapter, "code") if "hide-input" not in c.metadata.get("tags", [])]
+    assert max(len(cell.source.splitlines()) for cell in shown) <= 25
     assert text.count("\n**Predict.**") == text.count("<summary>What happened</summary>") > 0
     for neighbour in CHAPTERS[max(number - 1, 0) : number + 2]:
         assert neighbour == chapter or f"({neighbour.name})" in cells(chapter)[-1].source
