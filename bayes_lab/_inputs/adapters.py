@@ -1,7 +1,8 @@
 """Let other people's distributions serve as densities: SciPy's, old and new, and a student's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,10 @@ from scipy.special import ndtr
 
 from ..display import brief
 from .arrays import Floats, Immutable, Seed, as_count, as_points, as_values, flat_if_single
+from .categories import Categories
+from .counts import likely_values
 from .labels import as_labels
-from .names import Label, Names, is_numbering, positions
+from .names import Label, Names, is_numbering, keys_of, positions
 
 POLE = 700.0  # stands for the log of an infinite density; exp overflows just above it
 
@@ -26,7 +29,23 @@ def as_densities(
     if len(set(dims := [density.dim for density in adopted])) > 1:
         raise ValueError(f"The densities must have the same number of features; they have {dims}.")
     wanted = shared_features(adopted, features)
-    return tuple(reordered(density, density.features, wanted) for density in adopted)
+    return tuple(lone_factor(reordered(density, density.features, wanted)) for density in adopted)
+
+
+def lone_factor(density: Any) -> Any:
+    """A product of one density is that density."""
+    return density.factors[0] if density.dim == 1 and hasattr(density, "factors") else density
+
+
+def as_factors(factors: Any, gaussian: Callable[..., Any]) -> tuple[tuple[Any, ...], Names | None]:
+    """A density for each feature, and the features' names if they came in a dict."""
+    features = keys_of(factors)
+    adopted = as_densities(
+        list(factors.values()) if isinstance(factors, Mapping) else factors, gaussian
+    )
+    if adopted[0].dim != 1:
+        raise ValueError(f"Give a density for each feature; {adopted[0]} is for {adopted[0].dim}.")
+    return adopted, features
 
 
 def shared_features(densities: Sequence[Any], given: Sequence[Label] | None = None) -> Names | None:
@@ -52,6 +71,10 @@ def adopt(original: Any, gaussian: Callable[..., Any]) -> Any:
 
     if isinstance(getattr(original, "dist", original), stats.rv_continuous):
         return Frozen(original)
+    if isinstance(getattr(original, "dist", original), stats.rv_discrete):
+        return Counts(original)
+    if hasattr(original, "logpmf") and hasattr(original, "rvs"):  # multinomial, and its kin
+        return Tallies(original)
     if isinstance(original, stats.gaussian_kde):
         return Kde(original)
     if hasattr(original, "cov_object"):  # multivariate_normal
@@ -63,9 +86,10 @@ def adopt(original: Any, gaussian: Callable[..., Any]) -> Any:
             return Adopted(original)
         if not np.any(hasattr(original, "pmf") and original.pmf(original.median())):
             return RandomVariable(original)
+        return Counts(original)
     raise ValueError(
         f"A {type(original).__name__} cannot serve as a density. Use Gaussian, Mixture, Parzen, "
-        "Histogram, or a frozen continuous distribution such as scipy.stats.t(df=3)."
+        "Histogram, Categorical, Independent, or a frozen distribution such as scipy.stats.t(df=3)."
     )
 
 
@@ -73,6 +97,8 @@ class Adopted(Immutable):
     """Anything with a `logpdf`. With a `cdf` it can be integrated, and with `sample`, sampled."""
 
     features = None
+    discrete: tuple[int, ...] = ()
+    categories: Categories = MappingProxyType({})
     smooth = False  # nothing is known of its shape, so it may jump anywhere
     ppf: Any = None
 
@@ -142,6 +168,20 @@ class Univariate(Adopted):
         with np.errstate(all="ignore"):
             return self.original.cdf(as_values(x, 1))
 
+    def _draw(self, n: int, rng: np.random.Generator) -> Floats:
+        if hasattr(self.original, "rvs"):
+            return super()._draw(n, rng)
+        return self.original.sample(n, rng=rng)
+
+    def __repr__(self) -> str:
+        if hasattr(self.original, "icdf"):  # the newer kind
+            return " ".join(str(self.original).split())
+        if not hasattr(self.original, "dist"):
+            return super().__repr__()
+        arguments = [*map(brief, self.original.args)]
+        arguments += [f"{name}={brief(value)}" for name, value in self.original.kwds.items()]
+        return f"{self.original.dist.name}({', '.join(arguments)})"
+
 
 class Frozen(Univariate):
     """A distribution such as `scipy.stats.lognorm(0.5)`."""
@@ -171,13 +211,6 @@ class Frozen(Univariate):
                 "Use count_errors on a large sample."
             )
 
-    def __repr__(self) -> str:
-        if not hasattr(self.original, "dist"):
-            return super().__repr__()
-        arguments = [*map(brief, self.original.args)]
-        arguments += [f"{name}={brief(value)}" for name, value in self.original.kwds.items()]
-        return f"{self.original.dist.name}({', '.join(arguments)})"
-
 
 class RandomVariable(Univariate):
     """One of SciPy's newer kind, such as `scipy.stats.Normal(mu=2.5, sigma=1.2)`."""
@@ -185,11 +218,46 @@ class RandomVariable(Univariate):
     def ppf(self, q: Floats) -> Floats:
         return self.original.icdf(q)
 
-    def _draw(self, n: int, rng: np.random.Generator) -> Floats:
-        return self.original.sample(n, rng=rng)
 
-    def __repr__(self) -> str:
-        return " ".join(str(self.original).split())
+class Counts(Univariate):
+    """A discrete distribution, such as `scipy.stats.poisson(2)`. Its "density" is its pmf."""
+
+    discrete = (0,)
+
+    def logpdf(self, x: ArrayLike) -> Floats:
+        with np.errstate(all="ignore"):  # on the way to a probability of 0
+            log_mass = self.original.logpmf(as_values(x, 1))
+        return np.where(np.isnan(log_mass), -np.inf, log_mass)
+
+    def outcomes(self, column: int) -> Floats:
+        return self._likely_values
+
+    @cached_property
+    def _likely_values(self) -> Floats:
+        return likely_values(self)
+
+
+class Tallies(Adopted):
+    """A fixed number of things counted into several kinds, as by `scipy.stats.multinomial`."""
+
+    def __init__(self, original: Any) -> None:
+        means = np.asarray(original.mean(), dtype=float)
+        if means.ndim != 1 or np.isnan(means).any():
+            raise ValueError(f"This {type(original).__name__} is not one valid distribution.")
+        self.original, self.dim, self.total = original, len(means), round(means.sum())
+        self.discrete = tuple(range(self.dim))
+
+    def logpdf(self, x: ArrayLike) -> Floats:
+        points = as_points(x, self.dim)
+        possible = ((points >= 0) & (points % 1 == 0)).all(axis=1)
+        possible &= points.sum(axis=1) == self.total
+        log_mass = np.full(len(points), -np.inf)
+        if possible.any():
+            log_mass[possible] = self.original.logpmf(points[possible].astype(int))
+        return log_mass
+
+    def outcomes(self, column: int) -> Floats:
+        return np.arange(self.total + 1.0)
 
 
 class Kde(Adopted):

@@ -43,6 +43,14 @@ def as_numbers(values: Any, name: str) -> Floats:
     return array
 
 
+def is_numeric(x: Any) -> bool:
+    """Whether there is no text in `x`."""
+    array = np.asarray(x, dtype=object if isinstance(x, list | tuple) else None)
+    if array.dtype == object:
+        return not any(isinstance(value, str) for value in array.flat)
+    return array.dtype.kind not in "US"
+
+
 def as_number(value: Any, name: str) -> float:
     """`value` as one finite float."""
     array = as_numbers(value, name)
@@ -65,7 +73,7 @@ def as_points(
 
     Columns that have names are put in the order of `features`.
     """
-    array = as_numbers(columns_by_name(x, features, name), name)
+    array = as_numbers(columns_by_name(x, features, name, dim), name)
     if array.ndim == 2:
         points = array
     else:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, Integers, as_samples
-from .names import Label, Names, listed, plain
+from .arrays import Floats, Integers, as_probabilities, as_samples
+from .names import Label, Names, in_order, listed, plain
 
 
 class OrderedLabels(np.ndarray):
@@ -28,6 +28,12 @@ def as_labels(labels: Any, count: int, name: str) -> Names:
     if len(names) != count or len(set(names)) != count:
         raise ValueError(f"{name} must be {count} different names; got {list(names)}.")
     return names
+
+
+def as_priors(priors: Any, labels: Names) -> tuple[Floats, Floats]:
+    """A probability for each class, in their order, and its log."""
+    p = as_probabilities(in_order(priors, labels, "priors", "classes"), len(labels), "priors")
+    return p, np.log(p, out=np.full(len(p), -np.inf), where=p > 0)
 
 
 def label_array(labels: Sequence[Label]) -> np.ndarray:
@@ -61,6 +67,12 @@ def classes_of(x: Any, y: Any, labels: Sequence[Label] | None = None) -> tuple[N
     return known, np.array([place[label] for label in present], dtype=np.intp)[index]
 
 
+def shares_of(y: np.ndarray) -> dict[Label, float]:
+    """Each class's share of the rows."""
+    labels, index = classes_of(y, y)
+    return dict(zip(labels, np.bincount(index, minlength=len(labels)) / len(y), strict=True))
+
+
 def check_rows_agree(x: Any, y: Any) -> None:
     """Refuse pandas objects that hold the same rows in different orders: either could be meant."""
     if not (hasattr(x, "iloc") and hasattr(y, "iloc")) or x.index.equals(y.index):
@@ -72,14 +84,16 @@ def check_rows_agree(x: Any, y: Any) -> None:
         )
 
 
-def by_class(x: Any, y: Any, labels: Sequence[Label] | None) -> dict[Label, Floats]:
-    """The samples of each of two or more classes."""
+def by_class(
+    x: Any, y: Any, labels: Sequence[Label] | None, points: Any = None
+) -> dict[Label, Any]:
+    """The samples of each of two or more classes. `points` is `x`, if that is already checked."""
     check_rows_agree(x, y)
-    points = as_samples(x, "x")
+    points = as_samples(x, "x") if points is None else points
     labels, index = classes_of(points, y, labels)
     if len(labels) < 2:
         raise ValueError(f"y holds only the class {labels[0]!r}. At least two are needed.")
-    groups = {label: points[index == i] for i, label in enumerate(labels)}
+    groups = {label: points[np.flatnonzero(index == i)] for i, label in enumerate(labels)}
     if empty := [label for label, group in groups.items() if len(group) == 0]:
         raise ValueError(f"Class {empty[0]!r} has no samples in y.")
     return groups

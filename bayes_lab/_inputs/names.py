@@ -10,6 +10,7 @@ import numpy as np
 
 Label = Hashable
 Names = tuple[Label, ...]
+CATEGORIES = "bayes_lab categories"  # in a DataFrame's attrs: which of a table's columns they are
 
 
 def plain(names: Iterable[Any]) -> Names:
@@ -73,8 +74,28 @@ def features_of(x: Any) -> Names | None:
     return (x.name,) if isinstance(getattr(x, "name", None), str) else None
 
 
-def columns_by_name(x: Any, features: Names | None, what: str) -> Any:
+def measurements(x: Any) -> Any:
+    """`x` without the columns that a table marked as categories, for a model that needs numbers."""
+    spare = [name for name in getattr(x, "attrs", {}).get(CATEGORIES, ()) if name in x]
+    if not spare or x.ndim == 1:
+        return x
+    kept = x.drop(columns=spare)
+    if kept.shape[1] == 0:
+        raise ValueError(f"The table has only categories, {listed(spare)}. Use fit_naive_bayes.")
+    return kept.to_numpy() if is_numbering(plain(x.columns)) else kept
+
+
+def without_spare_categories(x: Any, features: Names | None, dim: int | None) -> Any:
+    """A table's categories are left out for a model that was made without them."""
+    marked = getattr(x, "attrs", {}).get(CATEGORIES)
+    if not marked or dim in (None, x.shape[-1]) or set(marked) & set(features or ()):
+        return x
+    return measurements(x)
+
+
+def columns_by_name(x: Any, features: Names | None, what: str, dim: int | None = None) -> Any:
     """`x` with its columns in the order of `features`, if both sides have names."""
+    x = without_spare_categories(x, features, dim)
     if features is None or (keys := keys_of(x)) is None:
         return x
     if isinstance(x, Mapping):  # one point, or a column under each name
@@ -85,7 +106,8 @@ def columns_by_name(x: Any, features: Names | None, what: str) -> Any:
         return x
     if is_unnamed(x, keys, features) or (is_numbering(features) and set(keys) != set(features)):
         return x
-    return np.asarray(x)[..., positions(keys, features, what, "features")]
+    order = positions(keys, features, what, "features")
+    return x if keys == features else x.take(order, axis=x.ndim - 1)
 
 
 def options_by_feature(options: dict[str, Any], features: Names | None) -> dict[str, Any]:

@@ -121,6 +121,35 @@ def check_gaussian_options(covariance: str, ddof: int, shrinkage: float, ridge: 
         raise ValueError(f"ridge is added to each variance, so it must be 0 or more; got {ridge}.")
 
 
+def check_naive_options(smoothing: float, ddof: int) -> None:
+    as_smoothing(smoothing, 1)
+    check_gaussian_options("diagonal", ddof, 0, 0)
+
+
+def as_smoothing(smoothing: float, n: int) -> float:
+    if (a := as_number(smoothing, "smoothing")) < 0:
+        raise ValueError(f"smoothing is added to each count, so it must be 0 or more; got {a:g}.")
+    if n == 0 and a == 0:
+        raise ValueError("samples is empty. At least one point is needed.")
+    return a
+
+
+def check_spread(groups: Mapping[Label, Any], features: Names | None) -> None:
+    """Naive Bayes needs each measurement to vary within each class."""
+    for label, rows in groups.items():
+        if numeric := isinstance(rows, np.ndarray):
+            constant = (rows == rows[0]).all(axis=0)
+        else:
+            constant = [isinstance(c, np.ndarray) and (c == c[0]).all() for c in rows.each]
+        if np.any(constant):
+            ridge = ', or use fit_gaussians(x, y, "diagonal", ridge=1)' if numeric else ""
+            raise ValueError(
+                f"The feature {feature_name(int(np.argmax(constant)), features)} never varies "
+                f"within class {label!r}, so no Gaussian fits it. Leave it out, or turn it into "
+                f"text so that its values are counted as categories{ridge}."
+            )
+
+
 def check_components(points: Floats, components: int, features: Names | None) -> None:
     """A mixture of Gaussians needs features that vary, and a different point for each part."""
     count = as_count(components, "components", least=1)

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from .labels import OrderedLabels
-from .names import Label, plain
+from .names import CATEGORIES, Label, plain
 
 Result = TypeVar("Result")
 
@@ -35,6 +35,10 @@ class Table(Protocol):
     def named(self) -> bool:
         """False if the file had no header, so that its columns go by position."""
 
+    @property
+    def frame(self) -> Any:
+        """All the features, categories included."""
+
 
 def is_table(value: Any) -> bool:
     # A DataFrame shows its columns as attributes, and might have these four.
@@ -48,7 +52,13 @@ def unpack(table: Table) -> tuple[Any, OrderedLabels]:
 
     y = np.asarray(table.y).view(OrderedLabels)
     y.order = plain(table.labels)
-    return pd.DataFrame(table.x, columns=list(table.features)) if table.named else table.x, y
+    frame = table.frame
+    if frame.shape[1] == len(table.features):
+        return pd.DataFrame(table.x, columns=list(table.features)) if table.named else table.x, y
+    is_category = ~frame.columns.isin(table.features)
+    frame = frame.set_axis(frame.columns if table.named else range(frame.shape[1]), axis=1)
+    frame.attrs[CATEGORIES] = plain(frame.columns[is_category])  # any part of it keeps this mark
+    return frame, y
 
 
 def accepts_table(function: Callable[..., Result]) -> Callable[..., Result]:

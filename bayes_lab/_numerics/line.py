@@ -20,8 +20,12 @@ class Rule(NamedTuple):
     """A decision rule as the solver sees it. Tables have a row for each point."""
 
     densities: Sequence[Any]  # these say where to look
-    log_likelihoods: Callable[[Floats], Floats]  # of points
+    log_likelihoods: Callable[[Any], Floats]  # of points
     risks: Callable[[Floats], Floats]  # of log-likelihoods; any positive factor may be left out
+
+    def choose(self, points: Any) -> Integers:
+        """The action at each point."""
+        return first_least(self.risks(self.log_likelihoods(points)))
 
     def decide(self, points: Floats, shape: tuple[int, ...]) -> tuple[Integers, Floats]:
         """The action and its margin at each point, arranged in this shape."""

@@ -6,7 +6,7 @@ conditional(x₁)     x₂ = centre + scale·z there, where z has a density of o
 slice_cdf(x₁, x₂)   ∫ p along the line up to x₂, for a sum of windows or a table of bins
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -29,51 +29,62 @@ THINNEST = 200  # a ridge gets at most this many times the lines of a round dens
 
 def masses_in_plane(rule: Rule, truths: Sequence[Any], actions: int) -> Floats:
     """The probability of each action's region under each density, indexed [action][truth]."""
-    sliced = {part: slices_of(part) for part in distinct_parts([*rule.densities, *truths])}
-    finest = grain(list(sliced))
+    slices = Slices(rule.densities, truths)
+    finest = grain(slices.parts)
 
-    def grid_on(x1: Floats) -> Floats:
-        grids = [each.along(x1) for each in sliced.values()]
-        return np.sort(np.hstack([np.broadcast_to(g, (len(x1), g.shape[-1])) for g in grids]))
+    def on_lines(x1: Floats) -> Floats:
+        def decide(line: Integers, x2: Floats) -> tuple[Integers, Floats]:
+            return rule.decide(np.array([x1[line].repeat(x2.shape[1]), x2.ravel()]).T, x2.shape)
 
-    def below(x1: Floats, x2: Floats) -> Floats:
-        mixed = [sum(w * sliced[part].below(x1, x2) for part, w in parts(t)) for t in truths]
-        return np.array(mixed).T
+        grid = slices.along(x1)
+        action, margin = decide(np.arange(len(x1)), grid)
+        found = find_thresholds(decide, grid, (action, margin), PRECISION, finest)
+        changes = found.line, found.position, found.before, found.after
+        return slices.masses(x1, action[:, -1], changes, actions)
 
     def masses(x1: Floats) -> Floats:
-        size = np.clip(2**14 // grid_on(x1[[len(x1) // 2]]).size, 16, 512)  # lines to fit a cache
-        runs = (x1[rows] for rows in blocks(len(x1), size))
-        return np.concatenate([on_lines(rule, r, grid_on(r), finest, below, actions) for r in runs])
+        points = slices.along(x1[[len(x1) // 2]]).size
+        size = np.clip(2**14 // points, 16, 512)  # lines to fit a cache
+        return np.concatenate([on_lines(x1[rows]) for rows in blocks(len(x1), size)])
 
-    lines = np.unique(np.concatenate([each.across() for each in sliced.values()]))
-    return adaptive_simpson(masses, panels_between(lines, grain([*sliced], axis=0)))
+    return adaptive_simpson(masses, panels_between(slices.across(), grain(slices.parts, axis=0)))
 
 
-def on_lines(
-    rule: Rule,
-    x1: Floats,
-    grid: Floats,
-    finest: float,
-    below: Callable[[Floats, Floats], Floats],
-    actions: int,
-) -> Floats:
-    """∫ p along each line over each action's stretches, indexed [line][action][truth]."""
+class Slices:
+    """Vertical lines through some densities: where to put them, and what each truth holds there."""
 
-    def decide(line: Integers, x2: Floats) -> tuple[Integers, Floats]:
-        return rule.decide(np.array([x1[line].repeat(x2.shape[1]), x2.ravel()]).T, x2.shape)
+    def __init__(self, beliefs: Sequence[Any], truths: Sequence[Any]) -> None:
+        self.parts, self.truths = distinct_parts([*beliefs, *truths]), truths
+        self.sliced = {part: slices_of(part) for part in self.parts}
 
-    lines = np.arange(len(x1))
-    action, margin = decide(lines, grid)
-    found = find_thresholds(decide, grid, (action, margin), PRECISION, finest)
-    # From a to b lies F(b) − F(a): each threshold ends one stretch and starts the next, and the
-    # last stretch ends at infinity.
-    ends = np.append(found.position, np.full(len(x1), 1e100))
-    at_thresholds, whole = np.split(below(np.append(x1[found.line], x1), ends), [len(found.line)])
-    mass = np.zeros((len(x1), actions, whole.shape[1]))
-    mass[lines, action[:, -1]] = whole
-    np.add.at(mass, (found.line, found.before), at_thresholds)
-    np.subtract.at(mass, (found.line, found.after), at_thresholds)
-    return mass
+    def across(self) -> Floats:
+        """The x₁ of each line."""
+        return np.unique(np.concatenate([each.across() for each in self.sliced.values()]))
+
+    def along(self, x1: Floats) -> Floats:
+        """A row of ascending x₂ for each line."""
+        grids = [each.along(x1) for each in self.sliced.values()]
+        return np.sort(np.hstack([np.broadcast_to(g, (len(x1), g.shape[-1])) for g in grids]))
+
+    def below(self, x1: Floats, x2: Floats) -> Floats:
+        """∫ p along each line up to x₂, with a column for each truth."""
+        mixed = [sum(w * self.sliced[p].below(x1, x2) for p, w in parts(t)) for t in self.truths]
+        return np.array(mixed).T
+
+    def masses(self, x1: Floats, last: Integers, changes: tuple[Any, ...], actions: int) -> Floats:
+        """∫ p along each line over each action's stretches, indexed [line][action][truth].
+
+        From a to b lies F(b) − F(a): each threshold ends one stretch and starts the next, and the
+        `last` action's stretch ends at infinity.
+        """
+        line, position, before, after = changes
+        ends = np.append(position, np.full(len(x1), 1e100))
+        at_thresholds, whole = np.split(self.below(np.append(x1[line], x1), ends), [len(line)])
+        mass = np.zeros((len(x1), actions, whole.shape[1]))
+        mass[np.arange(len(x1)), last] = whole
+        np.add.at(mass, (line, before), at_thresholds)
+        np.subtract.at(mass, (line, after), at_thresholds)
+        return mass
 
 
 def slices_of(density: Any) -> "Conditional | Fixed":

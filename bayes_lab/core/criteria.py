@@ -1,11 +1,13 @@
 """Rules for when the priors are unknown. Each is the Bayes rule for some other prior."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
 from .._inputs.arrays import as_number
+from .._numerics.discrete import ratio_thresholds
 from .._numerics.search import root_of_falling
 from .evaluation import ACCURACY, Report, evaluate
 from .rules import BayesRule, Loss
@@ -15,12 +17,18 @@ FLAT = "The likelihood ratio is flat over a whole region, which a threshold take
 
 
 def neyman_pearson(world: World, false_alarm: float) -> BayesRule:
-    """The rule that misses fewest of ω₂ while deciding ω₂ for this share of ω₁."""
+    """The rule that misses fewest of ω₂ while deciding ω₂ for this share of ω₁.
+
+    With discrete features only some shares can be had, and it takes the largest within this one.
+    """
     target = as_number(false_alarm, "false_alarm")
     if not 0 < target < 1:
         raise ValueError(f"false_alarm is a probability, above 0 and below 1; got {target:g}.")
+    if world.continuous == 0:
+        _, within = either_side(world, None, lambda report: report.class_errors[0] - target)
+        return within.rule
     report, _ = balance(world, None, lambda report: report.class_errors[0] - target)
-    if abs(report.class_errors[0] - target) > min(ACCURACY[world.dim], target / 10):
+    if abs(report.class_errors[0] - target) > min(ACCURACY[world.continuous], target / 10):
         raise ValueError(
             f"No threshold gives a false-alarm rate of {target:g}; the nearest gives "
             f"{report.class_errors[0]:.4g}. {FLAT} Choose another rate, or decide at random there."
@@ -34,12 +42,14 @@ def minimax(world: World, loss: Loss | None = None) -> BayesRule:
         raise ValueError("minimax is for two classes and two actions, so loss must be 2×2.")
 
     def slope(report: Report) -> float:  # of the risk against P(ω₁): R(ω₁) − R(ω₂)
-        risks = (report.rule.loss * report.rates).sum(axis=0)
+        risks = class_risks(report)
         return (risks[0] - risks[1]) / (np.ptp(report.rule.loss) or 1)
 
+    if world.continuous == 0:  # the two risks may never be equal, so take the lower worst
+        return min(either_side(world, loss, slope), key=lambda r: class_risks(r).max()).rule
     report, crossed = balance(world, loss, slope)
     # If the slope never changes sign, the worst prior is 0 or 1, and its rule is the answer.
-    if crossed and abs(slope(report)) > ACCURACY[world.dim]:
+    if crossed and abs(slope(report)) > ACCURACY[world.continuous]:
         raise ValueError(
             f"No threshold makes the risk the same in both classes. {FLAT} "
             "The minimax rule would have to decide at random there."
@@ -47,18 +57,35 @@ def minimax(world: World, loss: Loss | None = None) -> BayesRule:
     return report.rule
 
 
+def class_risks(report: Report) -> np.ndarray:
+    return (report.rule.loss * report.rates).sum(axis=0)  # R(ωⱼ) = Σᵢ λᵢⱼ P(αᵢ|ωⱼ)
+
+
+def reports_by_odds(world: World, loss: Loss | None) -> Callable[[float], Report]:
+    """How the Bayes rule fares, as a function of the log P(ω₁)/P(ω₂) that it assumes."""
+    if len(world.labels) != 2:
+        raise ValueError(f"This rule is for two classes; the world has {len(world.labels)}.")
+    return cache(lambda log_odds: evaluate(BayesRule(world.with_log_odds(log_odds), loss), world))
+
+
+def either_side(world: World, loss: Loss | None, gap: Callable[[Report], float]) -> list[Report]:
+    """On a discrete world `gap` falls in steps. The last rule above 0, and the next one."""
+    report_at, costs = reports_by_odds(world, loss), BayesRule(world, loss).loss
+    alarm, miss = costs[1, 0] - costs[0, 0], costs[0, 1] - costs[1, 1]
+    # Decide ω₂ where log P(x|ω₂)/P(x|ω₁) > log P(ω₁)/P(ω₂) + log alarm/miss.
+    odds = ratio_thresholds(world.densities) - (np.log(alarm / miss) if alarm * miss > 0 else 0)
+    first = bisect_left(odds, True, key=lambda t: gap(report_at(t)) <= ACCURACY[0])
+    return [report_at(t) for t in odds.take([first - 1, first], mode="clip")]
+
+
 def balance(world: World, loss: Loss | None, gap: Callable[[Report], float]) -> tuple[Report, bool]:
     """Find the prior odds at which `gap`, which falls as P(ω₁) rises, is nearest to 0.
 
     Also says whether `gap` changed sign at all.
     """
-    if len(world.labels) != 2:
-        raise ValueError(f"This rule is for two classes; the world has {len(world.labels)}.")
-
-    @cache
-    def report_at(log_odds: float) -> Report:
-        return evaluate(BayesRule(world.with_log_odds(log_odds), loss), world)
-
-    tolerance = 1e-13 if world.dim == 1 else 1e-7  # well within what `evaluate` can tell apart
+    report_at = reports_by_odds(world, loss)
+    tolerance = (
+        1e-13 if world.continuous == 1 else 1e-7
+    )  # well within what `evaluate` can tell apart
     log_odds, crossed = root_of_falling(lambda t: gap(report_at(t)), tolerance)
     return report_at(log_odds), crossed

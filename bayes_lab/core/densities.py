@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from .._inputs.arrays import (
     flat_if_single,
     read_only,
 )
+from .._inputs.categories import Categories, as_checked, outcomes_of, shared_kinds
 from .._inputs.names import Names, named, selected
 from .._inputs.parameters import as_gaussian, as_named_samples, check_components
 from .._inputs.splits import random_state
@@ -35,6 +37,10 @@ class Density(Immutable, ABC):
 
     dim: int
     features: Names | None  # their names, if it was made from something that had names
+    discrete: tuple[
+        int, ...
+    ] = ()  # the features that take separate values, each with a probability
+    categories: Categories = MappingProxyType({})  # the values, for those of them that list theirs
 
     @abstractmethod
     def logpdf(self, x: ArrayLike) -> Floats:
@@ -55,6 +61,10 @@ class Density(Immutable, ABC):
     @abstractmethod
     def marginal(self, columns: Sequence[int]) -> "Density":
         """The density of these features alone, in this order."""
+
+    def outcomes(self, column: int) -> np.ndarray:
+        """The values that a discrete feature takes."""
+        raise ValueError(f"{self} is continuous, so it has no list of outcomes.")
 
 
 class Gaussian(Density):
@@ -151,6 +161,7 @@ class Mixture(Density):
         self.components: tuple[Density, ...] = as_densities(components, Gaussian)
         self.weights = as_probabilities(weights, len(self.components), "weights")
         self.dim, self.features = self.components[0].dim, shared_features(self.components)
+        self.discrete, self.categories = shared_kinds(self.components)
 
     @classmethod
     def fit(cls, samples: ArrayLike, components: int, seed: Seed = 0) -> "Mixture":
@@ -162,7 +173,7 @@ class Mixture(Density):
         return cls([Gaussian(named(mean, features), cov=cov) for mean, cov in pairs], weights)
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        points = as_points(x, self.dim, self.features)
+        points = as_checked(x, self)
         return np.logaddexp.reduce([np.log(w) + part.logpdf(points) for w, part in self._parts()])
 
     def cdf(self, x: ArrayLike) -> Floats:
@@ -176,6 +187,9 @@ class Mixture(Density):
 
     def marginal(self, columns: Sequence[int]) -> "Mixture":
         return Mixture([part.marginal(columns) for part in self.components], self.weights)
+
+    def outcomes(self, column: int) -> np.ndarray:
+        return outcomes_of([part for _, part in self._parts()], column)
 
     def _parts(self) -> list[tuple[float, Density]]:
         return [(w, part) for w, part in zip(self.weights, self.components, strict=True) if w > 0]

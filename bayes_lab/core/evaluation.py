@@ -1,19 +1,21 @@
 """Judge a rule against the truth: exactly, or by counting its mistakes on a sample."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.adapters import reordered
-from .._inputs.arrays import Floats, Immutable, Integers, as_samples
+from .._inputs.arrays import Floats, Immutable, Integers
+from .._inputs.classifiers import function_inputs
 from .._inputs.labels import check_rows_agree, classes_of
 from .._inputs.tables import accepts_table
 from ..display import Grid, Tabular, counted_grids, exact_grids
-from .rules import BayesRule
+from .rules import BayesRule, as_rule
 from .world import World
 
-ACCURACY = {1: 1e-7, 2: 1e-4}  # of `evaluate`, by the number of features
+ACCURACY = {0: 1e-12, 1: 1e-7, 2: 1e-4}  # of `evaluate`, by the number of continuous features
 
 
 class Report(Immutable, Tabular):
@@ -56,7 +58,7 @@ class CountedReport(Report):
         known = np.where(sizes > 0, sizes, np.nan)
         super().__init__(rule, self.counts / known, sizes / len(truth))
         priors = rule.belief.priors
-        joint = np.where(priors > 0, self.rates * priors, 0)  # as if the rule's priors were true
+        joint = np.where(priors == 0, 0, self.rates * priors)  # as if the rule's priors were true
         self.error_at_priors = float(mistakes(joint).sum())
         self.risk_at_priors = float((rule.loss * joint).sum())
         self.error_interval = wilson(self.error, len(truth))
@@ -66,22 +68,25 @@ class CountedReport(Report):
         return counted_grids(self)
 
 
-def evaluate(rule: BayesRule, truth: World) -> Report:
+def evaluate(rule: Any, truth: World) -> Report:
     """Integrate the rule's errors in the world `truth`: to 1e-7 with one feature, 1e-4 with two.
+
+    Discrete features do not count towards the two, since they are summed over exactly.
 
     >>> from bayes_lab import BayesRule, Gaussian, World
     >>> world = World([Gaussian(0, sd=1), Gaussian(2.5, sd=1.2)], priors=[0.7, 0.3])
     >>> round(evaluate(BayesRule(world), world).error, 6)
     0.106331
     """
-    if not (isinstance(rule, BayesRule) and isinstance(truth, World)):
+    if isinstance(rule, World) or not isinstance(truth, World):
         raise ValueError("evaluate takes a rule and then a world: evaluate(BayesRule(w), w).")
+    rule = as_rule(rule, truth.labels, truth.dim, None)
     labels = rule.belief.labels
     if truth.dim != rule.belief.dim:
         raise ValueError(f"The rule uses {rule.belief.dim} features; the world has {truth.dim}.")
-    if truth.dim not in ACCURACY:
+    if truth.continuous not in ACCURACY:
         raise ValueError(
-            f"evaluate integrates over one or two features, and this world has {truth.dim}. "
+            f"evaluate integrates over one or two features, and this world has {truth.continuous}. "
             "Count on a large sample instead: count_errors(rule, *world.sample(100_000, seed=1))."
         )
     if not set(truth.labels) <= set(labels):
@@ -97,12 +102,19 @@ def evaluate(rule: BayesRule, truth: World) -> Report:
 
 
 @accepts_table
-def count_errors(rule: BayesRule, x: ArrayLike, y: ArrayLike) -> CountedReport:
-    """Count the rule's errors on points `x` whose true labels are `y`."""
-    if not isinstance(rule, BayesRule):
+def count_errors(rule: Any, x: ArrayLike, y: ArrayLike) -> CountedReport:
+    """Count the rule's errors on points `x` whose true labels are `y`.
+
+    Here and in `evaluate`, a fitted classifier or a function from x to labels is a rule too.
+    """
+    if isinstance(rule, World):
         raise ValueError("count_errors takes a rule: count_errors(BayesRule(belief), x, y).")
     check_rows_agree(x, y)
-    points = as_samples(rule.belief.points(x), "x")
+    if not isinstance(rule, BayesRule):
+        inputs = function_inputs(x)
+        rule = as_rule(rule, classes_of(x, y)[0], *inputs)
+    if len(points := rule.belief.points(x)) == 0:
+        raise ValueError("x is empty. At least one point is needed.")
     _, truth = classes_of(points, y, rule.belief.labels)
     return CountedReport(rule, rule.rows(points), truth)
 

@@ -8,11 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats, flat_if_single
+from .._inputs.categories import Coded, Columns, as_training_rows, typed_columns
 from .._inputs.labels import by_class
-from .._inputs.names import Label, features_of, options_by_feature
-from .._inputs.parameters import check_gaussian_options, why_singular
+from .._inputs.names import Label, Names, features_of, measurements, options_by_feature
+from .._inputs.parameters import (
+    check_gaussian_options,
+    check_naive_options,
+    check_spread,
+    why_singular,
+)
 from .._inputs.tables import accepts_table
 from .densities import Gaussian, deviations, scatter
+from .discrete import Categorical, Independent
 from .world import Priors, World
 
 
@@ -30,7 +37,8 @@ def fit(
     A table may stand for `x, y`. Labels are sorted, unless the table or `labels` orders them.
     Priors default to the class frequencies.
     """
-    groups = by_class(x, y, labels)
+    x = measurements(x)
+    groups = by_class(x, y, labels, as_training_rows(x))
     options = options_by_feature(options, features_of(x))
     densities = []
     for label, points in groups.items():
@@ -38,7 +46,7 @@ def fit(
             densities.append(estimator(flat_if_single(points), **options))
         except ValueError as error:
             raise ValueError(f"Class {label!r}: {error}") from error
-    return world_of(groups, densities, priors, x)
+    return world_of(groups, densities, priors, features_of(x))
 
 
 @accepts_table
@@ -59,6 +67,7 @@ def fit_gaussians(
     Shrinkage s replaces Σ by (1 − s)Σ + s·diag(Σ), and then a ridge λ adds λI.
     """
     check_gaussian_options(covariance, ddof, shrinkage, ridge)
+    x = measurements(x)
     groups = by_class(x, y, labels)
     pooled = covariance in ("shared", "spherical")
     pools = [[*groups.values()]] if pooled else [[points] for points in groups.values()]
@@ -72,7 +81,38 @@ def fit_gaussians(
         except ValueError:
             whose = None if pooled else label
             raise ValueError(why_singular(whose, len(points), cov, covs, features_of(x))) from None
-    return world_of(groups, densities, priors, x)
+    return world_of(groups, densities, priors, features_of(x))
+
+
+@accepts_table
+def fit_naive_bayes(
+    x: Any,
+    y: ArrayLike,
+    smoothing: float = 1,
+    ddof: int = 0,
+    priors: Priors | None = None,
+    labels: Sequence[Label] | None = None,
+) -> World:
+    """Take the features to be independent within each class, and fit each on its own.
+
+    Numeric columns are Gaussian. Text, boolean and categorical ones are counted, with `smoothing`
+    added to the count of each value that any class has. Priors are not smoothed.
+    """
+    check_naive_options(smoothing, ddof)
+
+    def factor(column: Any) -> Any:
+        if isinstance(column, Coded):
+            return Categorical.fit(column, smoothing, column.values)
+        return Gaussian(column.mean(), sd=column.std(ddof=ddof))
+
+    points, features = typed_columns(x)
+    groups = by_class(x, y, labels, points)
+    check_spread(groups, features)
+    if isinstance(points, Columns):
+        densities: list[Any] = [Independent([*map(factor, rows.each)]) for rows in groups.values()]
+    else:  # a product of Gaussians is a Gaussian with a diagonal Σ
+        densities = [Gaussian(g.mean(axis=0), sd=g.std(axis=0, ddof=ddof)) for g in groups.values()]
+    return world_of(groups, densities, priors, features)
 
 
 def estimate_covariance(pool: list[Floats], covariance: str, ddof: int, s: float) -> Floats:
@@ -86,9 +126,9 @@ def estimate_covariance(pool: list[Floats], covariance: str, ddof: int, s: float
 
 
 def world_of(
-    groups: dict[Label, Floats], densities: list[Any], priors: Priors | None, x: ArrayLike
+    groups: dict[Label, Floats], densities: list[Any], priors: Priors | None, features: Names | None
 ) -> World:
     sizes = np.array([len(points) for points in groups.values()])
     return World(
-        densities, sizes / sizes.sum() if priors is None else priors, list(groups), features_of(x)
+        densities, sizes / sizes.sum() if priors is None else priors, list(groups), features
     )

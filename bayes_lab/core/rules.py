@@ -8,22 +8,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats, Immutable, Integers
+from .._inputs.classifiers import Decisions
 from .._inputs.labels import label_array
 from .._inputs.losses import as_loss
-from .._inputs.names import Label
+from .._inputs.names import Label, Names
 from .._numerics.choice import first_least
-from .._numerics.line import Regions, Rule, find_regions, masses_on_line
-from .._numerics.plane import masses_in_plane
+from .._numerics.line import Regions, Rule
+from .._numerics.solver import masses_of, regions_of
 from .._numerics.sums import blockwise, floored_exp
 from ..display import Grid, Tabular, brief
+from .classifier import Classifier, as_belief
 from .densities import Density
-from .world import World
 
 Loss = ArrayLike | Mapping[Any, Any]
 
 
 class BayesRule(Immutable, Tabular):
-    """Decide by least expected loss, taking `belief` to be true.
+    """Decide by least expected loss, taking `belief`, a world or a classifier, to be true.
 
     `loss[action][truth]` is the cost of each outcome; left out, every mistake costs 1. Rows
     beyond the classes are further actions, and `actions` then names every row. A DataFrame or a
@@ -36,11 +37,9 @@ class BayesRule(Immutable, Tabular):
     """
 
     def __init__(
-        self, belief: World, loss: Loss | None = None, actions: Sequence[Label] | None = None
+        self, belief: Any, loss: Loss | None = None, actions: Sequence[Label] | None = None
     ) -> None:
-        if not isinstance(belief, World):
-            raise ValueError("A rule is built from a World: BayesRule(World(densities, priors)).")
-        self.belief = belief
+        self.belief = belief = as_belief(belief)
         count = len(belief.labels)
         self.loss, self.actions = as_loss(loss, actions, belief.labels)
         named = tuple(map(str, self.actions))
@@ -86,11 +85,7 @@ class BayesRule(Immutable, Tabular):
 
     def rates(self, truths: Sequence[Density]) -> Floats:
         """P(αᵢ|ωⱼ) = ∫ p(x|ωⱼ) dx over the region of αᵢ, indexed [action][truth]."""
-        if self.belief.dim == 1:
-            masses = masses_on_line(self._regions, truths, len(self.actions))
-        else:
-            masses = masses_in_plane(self._for_solver(), truths, len(self.actions))
-        masses = masses.clip(min=0)
+        masses = masses_of(self._for_solver(), truths, len(self.actions), lambda: self._regions)
         return masses / masses.sum(axis=0)
 
     def headings(self) -> list[str]:
@@ -105,13 +100,23 @@ class BayesRule(Immutable, Tabular):
                 f"With {self.belief.dim} features the boundary is a curve or a surface, not a "
                 "list of thresholds. Use decide(x), or plot.regions for two features."
             )
-        return find_regions(self._for_solver())
+        return regions_of(self._for_solver())
 
     def _for_solver(self) -> Rule:
-        return Rule(self.belief.densities, self.belief.log_likelihoods, self.relative_risks)
+        densities = () if isinstance(self.belief, Classifier) else self.belief.densities
+        return Rule(densities, self.belief.log_likelihoods, self.relative_risks)
 
     def grids(self) -> Iterator[Grid]:
         header = ("loss", *(f"truly {name}" for name in self.belief.names))
         losses = zip(self.headings(), self.loss, strict=True)
         rows = [(name, *map(brief, row)) for name, row in losses]
-        yield Grid("Bayes rule", [header, *rows, ("prior", *map(brief, self.belief.priors))])
+        if not np.isnan(self.belief.priors).any():
+            rows.append(("prior", *map(brief, self.belief.priors)))
+        yield Grid("Bayes rule", [header, *rows])
+
+
+def as_rule(rule: Any, labels: Names | None, dim: int | None, features: Names | None) -> BayesRule:
+    """A classifier or a function is the Bayes rule of a belief that is certain of its answers."""
+    if isinstance(rule, BayesRule):
+        return rule
+    return BayesRule(Classifier(Decisions(rule, labels, dim, features)))

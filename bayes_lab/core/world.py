@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.adapters import as_densities, shared_features
-from .._inputs.arrays import Floats, Immutable, Seed, as_count, as_points, as_probabilities
-from .._inputs.labels import as_labels, label_array
-from .._inputs.names import Label, in_order
+from .._inputs.arrays import Floats, Immutable, Seed, as_count
+from .._inputs.categories import as_known, by_column, shared_kinds
+from .._inputs.labels import as_labels, as_priors, label_array
+from .._inputs.names import Label
 from ..display import Grid, Tabular, brief, names_of
 from .densities import Density, Gaussian
 
@@ -41,20 +42,23 @@ class World(Immutable, Tabular):
         self.labels = as_labels(range(1, count + 1) if labels is None else labels, count, "labels")
         self.names = names_of(self.labels)
         self.features = shared_features(self.densities, features)
-        priors = in_order(priors, self.labels, "priors", "classes")
-        self.priors = as_probabilities(priors, count, "priors")
-        self.log_priors = np.log(self.priors, out=np.full(count, -np.inf), where=self.priors > 0)
+        self.discrete, self.categories = shared_kinds(self.densities)
+        self.continuous = self.dim - len(self.discrete)  # how many of the features are
+        self.priors, self.log_priors = as_priors(priors, self.labels)
 
     def with_priors(self, priors: Priors) -> "World":
         """The same classes, in other proportions."""
-        return World(self.densities, priors, self.labels, self.features)
+        return self._reweighted(*as_priors(priors, self.labels))
 
     def with_log_odds(self, log_odds: float) -> "World":
         """Two classes with log P(ω₁)/P(ω₂) as given, even where a prior is too small to store."""
         log_priors = -np.logaddexp(0, [-log_odds, log_odds])
+        return self._reweighted(np.exp(log_priors), log_priors)
+
+    def _reweighted(self, priors: Floats, log_priors: Floats) -> "World":
         world = copy.copy(self)
         del world.priors, world.log_priors
-        world.priors, world.log_priors = np.exp(log_priors), log_priors
+        world.priors, world.log_priors = priors, log_priors
         return world
 
     def sample(self, n: int, seed: Seed = None, stratify: bool = True) -> tuple[Floats, np.ndarray]:
@@ -65,13 +69,13 @@ class World(Immutable, Tabular):
         order = rng.permutation(n)
         return x[order], np.repeat(label_array(self.labels), counts)[order]
 
-    def points(self, x: ArrayLike) -> Floats:
+    def points(self, x: ArrayLike) -> Any:
         """`x` with a row for each point, and its columns in this world's order."""
-        return as_points(x, self.dim, self.features)
+        return as_known(x, self)
 
     def log_likelihoods(self, x: ArrayLike) -> Floats:
         """log p(x|ω), with a row for each point and a column for each class."""
-        points = np.asfortranarray(self.points(x))  # NumPy is much faster down a long column
+        points = by_column(self.points(x))
         return np.array([density.logpdf(points) for density in self.densities]).T
 
     def posterior(self, x: ArrayLike) -> Floats:

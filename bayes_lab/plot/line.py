@@ -11,11 +11,14 @@ from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from numpy.typing import ArrayLike
 
-from .._inputs.arrays import Floats, as_points
+from .._inputs.arrays import Floats
+from .._numerics.line import Regions
+from .._numerics.probing import regions_on
+from ..core.classifier import Classifier, as_belief
 from ..core.rules import BayesRule
 from ..core.world import World
 from .style import action_colours, colour, drawn_names, line_style
-from .view import frame, groups
+from .view import PROBES, frame, groups, rule_in_view
 
 SHADES = (0.25, 0.55)  # for odd and even classes, so that they differ in greyscale too
 STRIP = 0.9  # the strip of decisions fills the axes above this height
@@ -33,8 +36,9 @@ def densities(ax: Axes, world: World, weighted: bool = False, faint: bool = Fals
             ax.plot(x, y, label=name, **line_style(i))
 
 
-def posteriors(ax: Axes, world: World) -> None:
-    """Each P(ω|x)."""
+def posteriors(ax: Axes, world: Any) -> None:
+    """Each P(ω|x), of a world or a classifier."""
+    world = as_belief(world)
     x = across(ax, world)
     for i, (name, y) in enumerate(zip(drawn_names(world.names), world.posterior(x).T, strict=True)):
         ax.plot(x, y, label=name, **line_style(i))
@@ -47,12 +51,14 @@ def risks(ax: Axes, rule: BayesRule) -> None:
         ax.plot(x, y, label=name, color=colours[i], linestyle=line_style(i)["linestyle"])
 
 
-def errors(ax: Axes, rule: BayesRule, truth: World, weighted: bool = True) -> None:
+def errors(ax: Axes, rule: Any, truth: World, weighted: bool = True) -> None:
     """The true p(x|ω)P(ω), shaded where the rule gets that class wrong, and the decisions."""
-    edges = rule.boundaries()
+    frame(ax, truth, 1)
+    rule = rule_in_view(ax, rule, 1, truth.labels)
+    edges, rows = regions_for(ax, rule)
     x = np.sort(np.concatenate([across(ax, truth), edges, np.nextafter(edges, np.inf)]))
     x = x.clip(*ax.get_xbound())
-    row = np.array([row for _, _, row in rule.regions()])[np.searchsorted(edges, x)]
+    row = rows[np.searchsorted(edges, x)]
     classes = zip(truth.labels, drawn_names(truth.names), curves(truth, x, weighted), strict=True)
     for label, name, y in classes:
         i = rule.belief.labels.index(label)  # the rule's order, which the strip follows too
@@ -63,16 +69,18 @@ def errors(ax: Axes, rule: BayesRule, truth: World, weighted: bool = True) -> No
     decisions(ax, rule)
 
 
-def thresholds(ax: Axes, rule: BayesRule, top: float = 1, **style: Any) -> None:
+def thresholds(ax: Axes, rule: Any, top: float = 1, **style: Any) -> None:
     """A vertical line at each threshold."""
+    rule = rule_in_view(ax, rule, 1)
     frame(ax, rule.belief, 1)
-    x = rule.boundaries().repeat(3)
+    x = regions_for(ax, rule)[0].repeat(3)
     style = {"color": "black", "linewidth": 1 if len(x) < 24 else 0.3, "linestyle": "-"} | style
     ax.plot(x, np.resize([0, top, np.nan], len(x)), transform=ax.get_xaxis_transform(), **style)
 
 
-def decisions(ax: Axes, rule: BayesRule) -> None:
+def decisions(ax: Axes, rule: Any) -> None:
     """The thresholds, and a strip along the top that says what is decided where."""
+    rule = rule_in_view(ax, rule, 1)
     thresholds(ax, rule)
     if ax.get_autoscaley_on():
         ax.set_ylim(0, 1.15 * ax.get_ylim()[1])
@@ -109,21 +117,24 @@ def lettering(text: str) -> tuple[Path, float]:
     return Path((path.vertices - [width / 2, 0]) / 72, path.codes), width / 72
 
 
-def rug(ax: Axes, x: ArrayLike, y: ArrayLike, world: World) -> None:
+def rug(ax: Axes, x: ArrayLike, y: ArrayLike, world: Any) -> None:
     """A tick for each sample along the bottom, with a row for each of the world's classes."""
-    for i, points in enumerate(groups(as_points(x, 1, world.features), y, world)):
-        heights = np.full(len(points), 0.025 + 0.05 * i / max(len(world.labels) / 4, 1))
+    classes = groups(x, y, world, 1)
+    for i, (_, points) in enumerate(classes):
+        heights = np.full(len(points), 0.025 + 0.05 * i / max(len(classes) / 4, 1))
 
         ax.plot(
             points[:, 0], heights, "|", ms=8, color=colour(i), transform=ax.get_xaxis_transform()
         )
 
 
-def in_view(rule: BayesRule, ax: Axes) -> str:
+def in_view(rule: Any, ax: Axes) -> str:
     """The thresholds within the axes, in words for a readout."""
+    rule = rule_in_view(ax, rule, 1)
     shown = visible(rule, ax)
     if len(shown) == 1:
-        return f"always {rule.names[shown[0][2]]}" + (" in view" if len(rule.regions()) > 1 else "")
+        more = isinstance(rule.belief, Classifier) or len(rule.regions()) > 1
+        return f"always {rule.names[shown[0][2]]}" + (" in view" if more else "")
     if len(shown) > 5:
         return f"{len(shown) - 1} of them"
     scale = int(np.floor(np.log10(np.ptp(ax.get_xbound()) / 5)))  # whatever the units
@@ -133,9 +144,21 @@ def in_view(rule: BayesRule, ax: Axes) -> str:
 
 def visible(rule: BayesRule, ax: Axes) -> list[tuple[float, float, int]]:
     low, high = ax.get_xbound()
-    return [
-        (max(a, low), min(b, high), row) for a, b, row in rule.regions() if a < high and b > low
-    ]
+    edges, rows = regions_for(ax, rule)
+    stretches = zip([-np.inf, *edges], [*edges, np.inf], rows.tolist(), strict=True)
+    return [(max(a, low), min(b, high), row) for a, b, row in stretches if a < high and b > low]
+
+
+def regions_for(ax: Axes, rule: BayesRule) -> tuple[Floats, np.ndarray]:
+    """The thresholds, and the action between them. A classifier is asked only about the view."""
+    if isinstance(rule.belief, Classifier):
+        return probed(rule, *ax.get_xbound())
+    return rule.boundaries(), np.array([row for _, _, row in rule.regions()])
+
+
+@lru_cache(maxsize=4)  # one picture asks several times
+def probed(rule: BayesRule, low: float, high: float) -> Regions:
+    return regions_on(rule.rows, np.linspace(low, high, PROBES[1]))
 
 
 def across(ax: Axes, world: World) -> Floats:

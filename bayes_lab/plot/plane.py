@@ -12,20 +12,22 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
-from .._inputs.arrays import Floats, as_points
+from .._inputs.arrays import Floats
 from .._numerics.choice import margin_of_each
+from ..core.classifier import Classifier, as_belief
 from ..core.densities import Density, Gaussian
 from ..core.rules import BayesRule
 from ..core.world import World
 from .style import MARKERS, action_colours, colour, drawn_names, line_style
-from .view import frame, groups
+from .view import PROBES, frame, groups, rule_in_view
 
 SIDE = 100  # grid points along each axis; boundaries are interpolated between them
 Limits = tuple[float, float]
 
 
-def regions(ax: Axes, rule: BayesRule) -> None:
+def regions(ax: Axes, rule: Any) -> None:
     """Tint each region by its decision, and draw the boundary."""
+    rule = rule_in_view(ax, rule, 2)
     x1, x2, leads = action_leads(ax, rule)
     for lead, tint in zip(leads, action_colours(rule), strict=True):
         tracer: Any = contour_generator(x1, x2, lead, fill_type="ChunkCombinedCode")
@@ -35,15 +37,16 @@ def regions(ax: Axes, rule: BayesRule) -> None:
     draw_edges(ax, x1, x2, leads, {})
 
 
-def boundary(ax: Axes, rule: BayesRule, **style: Any) -> None:
+def boundary(ax: Axes, rule: Any, **style: Any) -> None:
     """The boundary alone. `style` is passed to `ax.plot`."""
-    draw_edges(ax, *action_leads(ax, rule), style)
+    draw_edges(ax, *action_leads(ax, rule_in_view(ax, rule, 2)), style)
 
 
-def posterior_map(ax: Axes, world: World) -> QuadContourSet:
+def posterior_map(ax: Axes, world: Any) -> QuadContourSet:
     """Filled contours of the second class's posterior. Returns them, for a colour bar."""
+    world = as_belief(world)
     x1, x2, log_likelihoods = on_grid(ax, world)
-    posterior = world.posterior_from(log_likelihoods)[:, 1].reshape(SIDE, SIDE).T
+    posterior = world.posterior_from(log_likelihoods)[:, 1].reshape(len(x1), -1).T
     tints = [1 - s * (1 - np.array(to_rgb(colour(0)))) for s in (0.5, 0.3, 0.12)]
     tints += [1 - s * (1 - np.array(to_rgb(colour(1)))) for s in (0.12, 0.3, 0.5)]
     levels = [0, 0.05, 0.25, 0.5, 0.75, 0.95, 1]
@@ -65,13 +68,11 @@ def ellipses(ax: Axes, world: World, distances: ArrayLike = (1, 2)) -> None:
         ax.plot(*points, marker=marker, markevery=[-1], label=name, **line_style(i))
 
 
-def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, world: World) -> None:
+def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, world: Any) -> None:
     """The samples, in the colours and markers of the world's classes."""
-    points = as_points(x, 2, world.features)
-    size = 5 if len(points) < 300 else 3.5
-    for i, (own, name) in enumerate(
-        zip(groups(points, y, world), drawn_names(world.names), strict=True)
-    ):
+    classes = groups(x, y, world, 2)
+    size = 5 if sum(len(own) for _, own in classes) < 300 else 3.5
+    for i, (name, own) in enumerate(classes):
         marker = MARKERS[i % len(MARKERS)]
         ax.plot(*own.T, marker, color=colour(i), markersize=size, markeredgewidth=0, label=name)
 
@@ -80,7 +81,7 @@ def action_leads(ax: Axes, rule: BayesRule) -> tuple[Floats, Floats, Floats]:
     """For each action, a smooth surface that is above 0 exactly where the rule takes it."""
     x1, x2, log_likelihoods = on_grid(ax, rule.belief)
     leads = margin_of_each(rule.relative_risks(log_likelihoods))
-    return x1, x2, np.reshape(leads, (-1, SIDE, SIDE)).transpose(0, 2, 1)
+    return x1, x2, np.reshape(leads, (-1, len(x1), len(x2))).transpose(0, 2, 1)
 
 
 def draw_edges(ax: Axes, x1: Floats, x2: Floats, leads: Floats, style: dict[str, Any]) -> None:
@@ -94,11 +95,17 @@ def draw_edges(ax: Axes, x1: Floats, x2: Floats, leads: Floats, style: dict[str,
 def on_grid(ax: Axes, world: World) -> tuple[Floats, Floats, Floats]:
     frame(ax, world, 2)
     xlim, ylim = ax.get_xlim(), ax.get_ylim()
+    if isinstance(world, Classifier):  # its answers may jump, so it needs a finer grid
+        x1, x2 = np.linspace(*xlim, PROBES[2]), np.linspace(*ylim, PROBES[2])
+        return x1, x2, world.log_likelihoods(mesh(x1, x2))
     log_likelihoods = np.array([log_density_grid(d, xlim, ylim) for d in world.densities]).T
     return np.linspace(*xlim, SIDE), np.linspace(*ylim, SIDE), log_likelihoods
 
 
 @lru_cache(maxsize=16)  # densities never change, so a new prior or loss costs no new densities
 def log_density_grid(density: Density, xlim: Limits, ylim: Limits) -> Floats:
-    x1, x2 = np.meshgrid(np.linspace(*xlim, SIDE), np.linspace(*ylim, SIDE), indexing="ij")
-    return density.logpdf(np.array([x1.ravel(), x2.ravel()]).T)
+    return density.logpdf(mesh(np.linspace(*xlim, SIDE), np.linspace(*ylim, SIDE)))
+
+
+def mesh(x1: Floats, x2: Floats) -> Floats:
+    return np.array([x1.repeat(len(x2)), np.tile(x2, len(x1))]).T

@@ -8,12 +8,13 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from .._inputs.tables import unpack
+from ..core.classifier import Classifier
 from ..core.evaluation import Report
-from ..core.world import World
 from ..data import Table
-from .line import densities, in_view, rug
+from .line import densities, in_view, posteriors, rug
 from .plane import scatter
 from .style import name_axes
+from .view import labelled
 
 
 def band(ax: Axes, x: ArrayLike, results: ArrayLike, **style: Any) -> None:
@@ -30,14 +31,19 @@ def log_axis(ax: Axes, ticks: Sequence[float], label: str) -> None:
     ax.set_xticks([], minor=True)
 
 
-def table(ax: Axes, data: Table, belief: World) -> None:
+def table(ax: Axes, data: Table, belief: Any) -> None:
     """A table's rows on named axes: a scatter for two features, or ticks and densities for one."""
     x, y = unpack(data)
-    by_name = data.named and set(belief.features or ()) == set(data.features)
-    name_axes(ax, [*map(str, belief.features or ())] if by_name else data.features)
-    if belief.dim == 2:
+    world = labelled(belief, x, y, len(data.features))
+    by_name = data.named and set(world.features or ()) <= set(data.frame) and world.features
+    name_axes(ax, [*map(str, by_name)] if by_name else data.features)
+    if world.dim == 2:
         scatter(ax, x, y, belief)
         ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
+    elif isinstance(world, Classifier):
+        rug(ax, x, y, belief)
+        posteriors(ax, belief)
+        ax.set(ylabel="P(ω|x)", ylim=(-0.14, 1.12))
     else:
         densities(ax, belief)
         rug(ax, x, y, belief)

@@ -1,12 +1,21 @@
 """What part of a world the axes show."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from .._inputs.arrays import Floats
+from .._inputs.arrays import Floats, as_points
+from .._inputs.classifiers import Decisions
 from .._inputs.labels import classes_of
+from .._inputs.names import Names
+from ..core.classifier import Classifier
+from ..core.rules import BayesRule, as_rule
 from ..core.world import World
+from .style import COLOURS, drawn_names
+
+PROBES = {1: 4001, 2: 200}  # along each axis, where a classifier is asked
 
 
 def frame(ax: Axes, world: World, dim: int) -> None:
@@ -14,7 +23,15 @@ def frame(ax: Axes, world: World, dim: int) -> None:
     if world.dim != dim:
         raise ValueError(f"This picture is for {dim} feature(s), but the world has {world.dim}.")
     free = [ax.get_autoscalex_on(), ax.get_autoscaley_on()][:dim]
-    if any(free):
+    if any(free) and isinstance(world, Classifier):  # it does not say where its classes lie
+        if not ax.has_data():
+            raise ValueError(
+                "A classifier does not say where to look. First draw the samples, or set the "
+                "limits with ax.set(xlim=…, ylim=…)."
+            )
+        for j in np.flatnonzero(free):
+            (ax.set_xlim, ax.set_ylim)[j]((ax.get_xlim, ax.get_ylim)[j]())
+    elif any(free):
         rng = np.random.default_rng(0)
         drawn = [density.sample(2000, rng).reshape(-1, dim) for density in world.densities]
         ends = np.quantile(drawn, [0.005, 0.995], axis=1)
@@ -24,7 +41,40 @@ def frame(ax: Axes, world: World, dim: int) -> None:
             (ax.set_xlim, ax.set_ylim)[j](low[j] - margin, high[j] + margin)
 
 
-def groups(points: Floats, y: ArrayLike, world: World) -> list[Floats]:
-    """The points of each class, in the world's order."""
+def rule_in_view(ax: Axes, rule: Any, dim: int, labels: Names | None = None) -> BayesRule:
+    """Any rule as a BayesRule. A function's classes are `labels`, or its answers in view."""
+    if isinstance(rule, BayesRule):
+        return rule
+    asked = Decisions(rule, labels, dim)
+    if not asked.labels:
+        frame(ax, Classifier(asked), dim)
+        sides = [ax.get_xbound(), ax.get_ybound()][:dim]
+        mesh = np.meshgrid(*(np.linspace(*side, PROBES[dim]) for side in sides))
+        answers = asked.answers(np.column_stack([side.ravel() for side in mesh]))
+        labels = labels_among(answers)
+    return as_rule(rule, labels, dim, None)
+
+
+def labels_among(answers: np.ndarray) -> Names:
+    """At least two labels. 1, 2, … keep their colours even if some are out of view."""
+    labels, _ = classes_of(answers, answers)
+    if all(type(label) is int and 1 <= label <= len(COLOURS) for label in labels):
+        return tuple(range(1, int(max(2, answers.max())) + 1))
+    return labels if len(labels) > 1 else (*labels, "another class")
+
+
+def labelled(model: Any, x: ArrayLike, y: ArrayLike, dim: int) -> World:
+    """Whatever knows the classes and the features: a world, or a classifier or a function."""
+    if isinstance(model, World):
+        return model
+    return Classifier(
+        Decisions(model, None if hasattr(model, "classes_") else classes_of(x, y)[0], dim)
+    )
+
+
+def groups(x: ArrayLike, y: ArrayLike, world: Any, dim: int) -> list[tuple[str, Floats]]:
+    """The name and the points of each class, in the order of a world's or a classifier's labels."""
+    world = labelled(world, x, y, dim)
+    points = as_points(x, dim, world.features)
     _, index = classes_of(points, y, world.labels)
-    return [points[index == i] for i in range(len(world.labels))]
+    return [(name, points[index == i]) for i, name in enumerate(drawn_names(world.names))]
