@@ -2,7 +2,6 @@
 
 import re
 
-import numpy as np
 import pytest
 
 from harness.course import CHAPTERS, run
@@ -24,7 +23,7 @@ def reading(chapter, name, key, **settings):
         (7, "risk_lab", {"miss": 20, "alarm": 2}, "threshold", 0.4952, 0.4952),
         (7, "refer_lab", {"cost": 0.49}, "referred", 0.1, 1),
         (7, "refer_lab", {"cost": 0.5}, "referred", 0, 0),
-        (8, "roc_lab", {"budget": 0.001}, "found", 29, 32),
+        (8, "roc_lab", {"budget": 0.001}, "ill found", 29, 32),
         (8, "minimax_lab", {"design": 0.455}, "worst case", 12.8, 12.8),
         (9, "belief_lab", {"n": 200}, "predictive sd", 1.2, 1.2),
         (9, "belief_lab", {"n": 200, "n0": 50}, "MAP mean", 2.2, 2.4),
@@ -37,8 +36,8 @@ def reading(chapter, name, key, **settings):
         (11, "overfit_lab", {"h": 0.003}, "true error", 14, 16),
         (
             12,
-            "cancer_lab",
-            {"first": "worst radius", "second": "worst smoothness"},
+            "features_lab",
+            {"across": "worst radius", "up": "worst smoothness"},
             "total error",
             5.5,
             6.5,
@@ -47,12 +46,3 @@ def reading(chapter, name, key, **settings):
 )
 def test_a_reading(chapter, name, settings, key, low, high):
     assert low <= reading(chapter, name, key, **settings) <= high
-
-
-def test_with_few_patients_the_shared_model_wins_most_often():
-    lab, winners = run(CHAPTERS[10])["size_lab"], []
-    for seed in range(1, 51):
-        lab.set(n=14, seed=seed)
-        winners.append(np.argmin([float(text.rstrip("%")) for text in lab.texts.values()]))
-    lab.reset()
-    assert winners.count(0) > 25

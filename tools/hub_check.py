@@ -30,7 +30,7 @@ STUDENTS = ["ada", "ben"]
 # Each chapter, and some text from the cell whose lab is dragged.
 CHAPTERS = {
     "02_the_posterior.ipynb": "def prior_lab",
-    "10_how_much_data.ipynb": "def dimension_lab",
+    "10_how_much_data.ipynb": "dimension_lab = ",
     "12_real_data.ipynb": "own_lab = ",
 }
 PASSWORD = secrets.token_hex(16)
