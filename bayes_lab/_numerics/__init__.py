@@ -5,8 +5,8 @@ sums        kernel sums in blocks that fit the processor's cache
 choice      the action of least risk, and by how much it wins
 grids       where to look, from a density's public facts
 thresholds  where a decision changes along a line
-line        the regions of a rule with one feature, and their probabilities
-plane       the same probabilities with two features
+regions     the regions of a rule with one feature, and their probabilities
+slices      the same probabilities with two features
 discrete    sums over the values of discrete features
 probing     the same for a classifier, of which only the answers are known
 quadrature  adaptive Simpson integration

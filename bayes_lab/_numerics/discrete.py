@@ -9,7 +9,7 @@ import numpy as np
 from .._inputs.arrays import Floats, Integers
 from .._inputs.categories import Coded, Columns, as_numeric_values, outcomes_of
 from .._inputs.names import plain
-from .line import Regions, Rule
+from .regions import Regions, Rule
 from .sums import CACHE, blocks
 
 MOST_CELLS = 2**22  # 22 yes/no features, which take a few seconds

@@ -11,9 +11,9 @@ import numpy as np
 
 from .._inputs.arrays import Floats, Integers
 from .grids import grid_for
-from .line import Regions
-from .plane import Slices
 from .quadrature import adaptive_simpson, panels_between
+from .regions import Regions
+from .slices import Slices
 
 Choose = Callable[[Floats], Integers]  # from points to actions
 

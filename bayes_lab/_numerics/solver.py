@@ -10,9 +10,9 @@ from .._inputs.arrays import Floats
 from .._inputs.categories import Columns
 from .discrete import cells, regions_among, summed_masses
 from .grids import distinct_parts, parts
-from .line import Regions, Rule, find_regions, masses_on_line
-from .plane import masses_in_plane
 from .probing import probed_masses, regions_anywhere, regions_under
+from .regions import Regions, Rule, find_regions, masses_on_line
+from .slices import masses_in_plane
 
 MOST_INTEGRALS = 2**10  # one for each combination of discrete values, at a few milliseconds each
 

@@ -13,7 +13,7 @@ from .._inputs.labels import label_array
 from .._inputs.losses import as_loss
 from .._inputs.names import Label, Names
 from .._numerics.choice import first_least
-from .._numerics.line import Regions, Rule
+from .._numerics.regions import Regions, Rule
 from .._numerics.solver import masses_of, regions_of
 from .._numerics.sums import blockwise, floored_exp
 from ..display import Grid, Tabular, brief

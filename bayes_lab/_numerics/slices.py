@@ -14,8 +14,8 @@ from scipy.special import ndtr
 
 from .._inputs.arrays import Floats, Integers
 from .grids import box_edges, distinct_parts, either_side, grain, grid_for, parts
-from .line import Rule
 from .quadrature import adaptive_simpson, panels_between
+from .regions import Rule
 from .sums import blocks
 from .thresholds import find_thresholds
 
