@@ -34,3 +34,8 @@ def test_the_first_two_referrals_save_one_error():
     none, few = readout(lab, cost=0.5), readout(lab, cost=0.45)
     saved = number(none["errors"]) - number(few["errors"])
     assert saved / number(few["referred"]) == pytest.approx(0.5, abs=0.05)
+
+
+def test_a_cheap_referral_is_used_for_seven_in_ten():
+    referred = number(readout(lab_of(7, "refer_lab"), cost=0.02)["referred"])
+    assert referred == pytest.approx(70, abs=3)

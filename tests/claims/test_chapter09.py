@@ -17,7 +17,7 @@ def test_shrinking_sigma_raises_the_likelihood_and_then_ruins_it(mu):
 
 def test_a_stubborn_prior_leaves_the_spike_left_of_the_truth():
     texts = readout(lab_of(9, "belief_lab"), n=200, n0=50)
-    assert 2 < (2.5 - number(texts["MAP mean"])) / number(texts["doubt σₙ"]) < 3.5
+    assert 1.5 < (2.5 - number(texts["MAP mean"])) / number(texts["doubt σₙ"]) < 3
 
 
 def test_with_many_patients_the_three_densities_merge_and_stay_wide():

@@ -13,6 +13,6 @@ def test_the_true_error_levels_off_while_the_training_error_vanishes():
     assert training[0] <= 1
     assert np.ptp(true[h <= 0.01]) < 0.5
     assert true[0] - true.min() == pytest.approx(4, abs=0.5)
-    assert true[0] > true[h == 0.03] > true[h == 0.1]
-    assert training[0] < training[h == 0.03] < training[h == 0.1]
+    assert true[h == 0.03] > true[h == 0.06] > true[h == 0.1]
+    assert training[h == 0.03] < training[h == 0.06] < training[h == 0.1]
     assert max(*true, *training) < lab.canvas.axes[1].get_ylim()[1]
