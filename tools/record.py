@@ -23,7 +23,7 @@ def main() -> None:
     with TemporaryDirectory() as folder, serving(BAYES_LAB, folder) as server, chromium() as page:
         page.goto(server.url())
         run_all(page)
-        lab = show_cell(page, "def whole_idea_lab").locator(".bayes-lab")
+        lab = show_cell(page, "\nwhole_idea_lab").locator(".bayes-lab")
         for label, stops in MOVES.items():
             control = slider(lab, label)
             control.locator(".noUi-handle").hover()

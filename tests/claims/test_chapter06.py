@@ -1,0 +1,70 @@
+"""Chapter 6's claims about its labs."""
+
+import numpy as np
+import pytest
+from readouts import reader
+
+
+def test_a_correlation_of_either_sign_helps_alike():
+    lab = reader(6, "linear_lab")
+    errors = [lab.number("Bayes error", rho=rho) for rho in lab.stops("rho")]
+    assert errors == errors[::-1]
+    assert errors[:10] == sorted(errors[:10])
+    assert errors[0] < 0.5
+    assert lab.number("Bayes error", rho=-0.5) < lab.number("Bayes error") - 2
+
+
+@pytest.mark.parametrize(("rho", "rise"), [(0, 0), (0, 2), (0.9, -1), (-0.5, 1), (0.9, 2)])
+@pytest.mark.parametrize("prior", [0.05, 0.7, 0.95])
+def test_the_line_passes_through_x0_at_right_angles_to_w(rho, rise, prior):
+    lab, settings = reader(6, "linear_lab"), {"rho": rho, "rise": rise, "prior": prior}
+    x0, tip = lab.line("direction of w", **settings).T
+    assert np.nanmax(np.abs((lab.line("boundary", **settings).T - x0) @ (tip - x0))) < 0.05
+    assert lab.texts(**settings)["w"] == lab.texts(rho=rho, rise=rise)["w"]
+
+
+def test_with_one_mean_the_narrow_class_owns_a_disc():
+    lab = reader(6, "conic_lab")
+    x1, x2 = lab.line("boundary", mean=0, sd1=2, sd2=2)
+    healthy_region, _ = lab.canvas.axes[0].patches
+    assert np.hypot(*healthy_region.get_path().vertices.T).max() < 2
+    radii = np.hypot(x1, x2)[~np.isnan(x1)]
+    assert radii == pytest.approx(np.sqrt(8 / 3 * np.log(4)), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("mean", "sd1", "sd2", "shape"),
+    [
+        (2, 1, 2, "a parabola"),
+        (2, 1, 1, "a straight line"),
+        (0, 2, 2, "a circle"),
+        (1.5, 0.7, 0.5, "an ellipse"),
+        (1, 0.5, 2, "a hyperbola"),
+        (0, 2, 0.5, "two crossing lines"),
+        (0, 0.5, 2, "two crossing lines"),
+        (0, 1, 2, "two parallel lines"),
+        (2, 2, 1, "two parallel lines"),
+        (0, 1, 1, "none"),
+        (4, 1.1, 1, "a straight line"),  # its parallel is out of view
+        (4, 0.9, 2, "one arm of a hyperbola"),
+        (2, 1.2, 1.2, "part of a circle"),
+        (4, 0.9, 1, "a straight line"),
+    ],
+)
+def test_the_shape_in_view_is_named(mean, sd1, sd2, shape):
+    assert reader(6, "conic_lab").texts(mean=mean, sd1=sd1, sd2=sd2)["boundary in view"] == shape
+
+
+def test_a_tiny_bandwidth_is_perfect_only_on_the_training_patients():
+    lab = reader(6, "plane_lab")
+    assert lab.number("error on the training patients", h=0.03) == 0
+    new = lab.number("error on new patients", h=0.03) - lab.number("error on new patients")
+    assert 2.5 < new < 3.5
+
+
+def test_at_a_large_bandwidth_the_boundary_is_in_view_and_past_nearly_every_ill_patient():
+    lab = reader(6, "plane_lab")
+    edge, ill = lab.line("boundary", h=3)[0], lab.line("ill", h=3)[0]
+    assert np.nanmax(edge) < lab.canvas.axes[0].get_xlim()[1]
+    assert np.mean(ill < np.nanmin(edge)) > 0.9
+    assert 29 <= lab.number("error on new patients", h=3) < 30
