@@ -29,7 +29,7 @@ ROOT = Path(__file__).resolve().parent.parent
 STUDENTS = ["ada", "ben"]
 # Each chapter, and some text from the cell whose lab is dragged.
 CHAPTERS = {
-    "02_the_posterior.ipynb": "def prior_lab",
+    "02_the_posterior.ipynb": "\nprior_lab",
     "10_how_much_data.ipynb": "dimension_lab = ",
     "12_real_data.ipynb": "own_lab = ",
 }

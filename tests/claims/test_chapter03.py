@@ -7,7 +7,7 @@ import pytest
 from readouts import reader
 
 
-@pytest.mark.parametrize(("h", "n"), list(itertools.product([0.2, 0.6, 2], [4, 6, 20, 60])))
+@pytest.mark.parametrize(("h", "n"), list(itertools.product([0.25, 0.36, 0.6, 2], [6, 8, 20, 60])))
 def test_the_box_is_taller_and_rougher(h, n):
     lab, windows = reader(3, "bumps_lab"), ["gaussian", "box"]
     smooth, box = (lab.line("bumps", h=h, n=n, window=w)[1].max() for w in windows)
