@@ -121,7 +121,7 @@ def measure(control: Locator, way: str) -> Result:
     frames = sum(frame["time"] <= seen["start"] + 2000 for frame in seen["frames"])
     rests_well = seen["frames"][-1]["sharp"] and seen["flaws"] == 0
     if way == "ours":
-        fresh = ask(page, "lab.redraw(density=2); print(len(lab.screen.picture))")
+        fresh = ask(page, "lab.redraw(); print(len(lab.screen.picture))")
         rests_well &= seen["blob"] == int(fresh)
     key_ms = median(
         key_press(page, f"Arrow{side}") for side in ("Left", "Right", "Left", "Right", "Left")

@@ -13,6 +13,7 @@ from PIL import Image
 import bayes_lab as bl
 from bayes_lab import plot
 from bayes_lab.labs.controls import describe
+from bayes_lab.labs.frames import Frames
 from bayes_lab.plot import style
 from bayes_lab.plot.figures import add_legend, legend_entries, render
 from tools.refresh import execute
@@ -59,6 +60,23 @@ def test_a_frame_sharpens_in_place():
     assert sharp[0, 0].tolist() == [255, 255, 255]
     assert np.abs(sharp.reshape(330, 2, 800, 2, 3).mean(axis=(1, 3)) - quick).max() < 64
     assert np.abs(render(lab.canvas.figure)[..., :3] - sharp).max() < 24  # the palette's error
+
+
+def test_a_frame_drawn_ahead_is_used_for_its_own_values_only(monkeypatch):
+    monkeypatch.setattr("bayes_lab.labs.frames.QUICK", 60)  # however busy the machine is
+    calls = ipywidgets.Label()
+
+    def draw(ax, v):
+        calls.value += "."
+        return 1 / v
+
+    frames = Frames(bl.lab(stage, v=bl.slider("v", 0.5, 0, 1))(draw).recipe)
+    frames.quick({"v": 0.2}), frames.quick({"v": 0.1})
+    for v in (0.0, 0.1 + 0.2):
+        frames.prepare({"v": v})
+    assert frames.quick({"v": 0.3}).texts == {"": "3.333"}
+    assert frames.quick({"v": 0.25}).texts == frames.sharp({"v": 0.25}).texts == {"": "4"}
+    assert len(calls.value) == 6
 
 
 def test_the_stage_runs_again_only_for_its_own_controls():

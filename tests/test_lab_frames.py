@@ -48,13 +48,19 @@ def inset(fig):
     return ax
 
 
+def stacked(fig):
+    top, bottom = fig.subplots(2, sharex=True, subplot_kw={"xlim": (0.1, 1), "ylim": (0.1, 1)})
+    top.plot(X, X)
+    return bottom
+
+
 def with_colour_bar(fig):
     ax = fixed(fig)
     fig.colorbar(ax.scatter(X, X, c=X))
     return ax
 
 
-STAGES = [fixed, fixed, busy, busy, unlimited, twinned, inset, with_colour_bar]
+STAGES = [fixed, stacked, busy, busy, unlimited, twinned, inset, with_colour_bar]
 ADD = {
     "plot": lambda ax, v: ax.plot(X, v * X),
     "labelled": lambda ax, v: ax.plot(X, v * X, label=f"v = {v}"),
@@ -120,6 +126,10 @@ def assert_fresh(stage, steps, values):
 def test_added_artists_are_painted_in_order_over_a_kept_background(name):
     lab = assert_fresh(busy, [(name, 0)], [0.3, 0.9, 0.4])
     assert lab.canvas.kept
+
+
+def test_axes_that_share_a_scale_are_kept_too():
+    assert assert_fresh(stacked, [("plot", 0)], [0.3, 0.9]).canvas.kept
 
 
 @pytest.mark.parametrize("name", CHANGE)

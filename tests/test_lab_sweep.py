@@ -1,9 +1,11 @@
 """Move every control of every lab in the course. Warnings are errors, and so reach `lab.error`."""
 
+import io
 import itertools
 import re
 
 import pytest
+from PIL import Image
 
 from harness.course import ROOT, cells, labs, run, stops
 
@@ -12,7 +14,7 @@ def assert_sound(lab):
     assert lab.error is None, f"{lab.values}: {lab.error!r}"
     assert lab.texts
     assert not re.search(r"\b(nan|inf)\b", " ".join(lab.texts.values()), re.IGNORECASE), lab.values
-    assert lab.screen.picture[:4] == b"\x89PNG"
+    assert Image.open(io.BytesIO(lab.screen.picture)).width >= 800
 
 
 def artists(lab):

@@ -14,20 +14,21 @@ import ipywidgets as widgets
 from traitlets import Bytes, List, Unicode
 
 from ..display import NOT_MATH, as_html
-from ..plot.figures import DPI, DRAWING, WIDTH, caption_html, png
+from ..plot.figures import DPI, DRAWING, WIDTH, caption_html
 from .canvas import Canvas
 from .controls import describe, move
+from .frames import Frame, Frames
 from .live import Bundle, Live, image_html, script
 from .picture import FORMATS, picture_file
 from .readout import error_html, readout_html, settings_text
-from .recipe import Presets, Recipe, Texts
+from .recipe import Presets, Recipe, Texts, Values
 from .snapshot import snapshot
 
 REST = 0.3  # seconds without a move before the sharp picture is sent
 
 
 class Screen(anywidget.AnyWidget):
-    """The picture as a PNG, the readout as HTML, and the caption."""
+    """The picture as an image file, the readout as HTML, and the caption."""
 
     _esm = script("screen.js")
     picture = Bytes().tag(sync=True)
@@ -60,7 +61,7 @@ class Lab(Live):
         self.controls = dict(controls)
         self._offered = {name: describe(control) for name, control in controls.items()}
         self.recipe = snapshot(Recipe(stage, draw, self._offered, height))
-        self.canvas: Canvas | None = Canvas(self.recipe)
+        self._frames: Frames | None = Frames(self.recipe)
         self.error: Exception | None = None
         self.texts: Texts = {}
         self._timer: asyncio.TimerHandle | None = None
@@ -79,11 +80,16 @@ class Lab(Live):
         grid = widgets.GridBox([*self.controls.values(), self.buttons], layout=columns)
         super().__init__([grid, self.screen], layout={"max_width": f"{WIDTH * DPI}px"})
         self.add_class("bayes-lab")
-        self.redraw(density=2)
+        self.redraw()
 
     @property
     def values(self) -> dict[str, Any]:
         return {name: self._kept(name, control.value) for name, control in self.controls.items()}
+
+    @property
+    def canvas(self) -> Canvas | None:
+        """The figure that it draws on, until it is closed."""
+        return self._frames.canvas if self._frames else None
 
     def set(self, **values: Any) -> None:
         """Move several controls, and redraw once."""
@@ -94,8 +100,7 @@ class Lab(Live):
                 move(self.controls[name], self._original(name, value), name)
         finally:
             self._held = False
-            self.redraw(density=2)
-            self.changed()
+            self.redraw()
 
     def reset(self, **values: Any) -> None:
         """Put every control back, except for those that are given here."""
@@ -114,27 +119,19 @@ class Lab(Live):
         """Write the present picture, with its settings and readout, as .png, .svg or .pdf."""
         Path(path).write_bytes(self._file(Path(path).suffix[1:].lower()))
 
-    def redraw(self, density: int = 1) -> None:
+    def redraw(self) -> None:
         """Call the drawing function, and show its picture and numbers, or else its error."""
-        with DRAWING:
-            if not self.canvas:
-                return
-            if self.canvas.needs_stage(self.values):
-                self.screen.readout = readout_html({"": "Working…"})
-            try:
-                texts = self.canvas.frame(self.values)
-                self._show(png(self.canvas.pixels(density)), texts)
-            except Exception as error:  # Jupyter would hide it, and the lab would seem dead
-                self._show_error(error)
+        self._show(partial(Frames.sharp, again=True))
+        self.changed()
 
     def sharpen(self) -> None:
-        """Paint the current frame again at double density, and keep it as the still."""
-        with DRAWING:
-            if self.canvas and not self.error:
-                self.screen.picture = png(self.canvas.pixels(2))
+        """Paint the current frame at double density, and keep it as the still."""
+        self._show(Frames.sharp)
         self.changed()
 
     def still(self) -> Bundle:
+        if not self.screen.picture.startswith(b"\x89PNG"):  # it is shown while a control moves
+            self._show(Frames.sharp)
         screen, settings = self.screen, as_html(settings_text(self._settings()))
         image = image_html(screen.picture, f'width="{WIDTH * DPI}" alt="{escape(screen.caption)}"')
         parts = f'<p class="{NOT_MATH}">{settings}</p>', image, screen.readout
@@ -145,9 +142,7 @@ class Lab(Live):
     def close(self) -> None:
         """Free the figure. The controls stay open, as another lab may be using them."""
         if getattr(self, "comm", None):
-            self.canvas = None
-            if self._timer:
-                self._timer.cancel()
+            self._frames = None
             for control in self.controls.values():
                 control.unobserve(self._moved, "value")
             self.children[0].children = [self.buttons]
@@ -157,19 +152,39 @@ class Lab(Live):
         pairs = [*self._settings().items(), *self.texts.items()]
         return "\n  ".join([f"Lab: {self.recipe.caption}", *(f"{k}: {v}" for k, v in pairs)])
 
-    def _moved(self, _: object) -> None:
-        if self._held:
-            return
+    def _moved(self, change: Any) -> None:
+        if not self._held:
+            self._show(Frames.quick)
+            self._after(REST, partial(self._rest, change.owner))
+
+    def _rest(self, moved: widgets.ValueWidget) -> None:
+        """Sharpen, and then use the pause to draw where an arrow key would go next."""
+        self.sharpen()
+        name = next(name for name, control in self.controls.items() if control is moved)
+        for value in self.recipe.controls[name].beside(self.values[name]):
+            with DRAWING:
+                if self._frames:
+                    self._frames.prepare(self.values | {name: value})
+
+    def _after(self, seconds: float, action: Callable[[], None]) -> None:
         if self._timer:
             self._timer.cancel()
-        self.redraw()
         with suppress(RuntimeError):  # outside a kernel there is no event loop to wait in
-            self._timer = asyncio.get_running_loop().call_later(REST, self.sharpen)
+            self._timer = asyncio.get_running_loop().call_later(seconds, action)
 
-    def _show(self, picture: bytes, texts: Texts) -> None:
-        self.error, self.texts = None, texts
-        with self.screen.hold_sync():
-            self.screen.picture, self.screen.readout = picture, readout_html(texts)
+    def _show(self, make: Callable[[Frames, Values], Frame]) -> None:
+        with DRAWING:
+            if not self._frames:
+                return
+            if self._frames.canvas.needs_stage(self.values):
+                self.screen.readout = readout_html({"": "Working…"})
+            try:
+                picture, self.texts = make(self._frames, self.values)
+            except Exception as error:  # Jupyter would hide it, and the lab would seem dead
+                return self._show_error(error)
+            self.error = None
+            with self.screen.hold_sync():
+                self.screen.picture, self.screen.readout = picture, readout_html(self.texts)
 
     def _show_error(self, error: Exception) -> None:
         """In the picture's place, which is just under the controls."""

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import matplotlib as mpl
@@ -42,6 +43,13 @@ class Control:
             return [value for _, value in self.options] or [self.value]
         low, high, step = self.span
         return [round(low + i * step, 12) for i in range(int((high - low) / step + 1e-9) + 1)]
+
+    def beside(self, value: Any) -> list[Any]:
+        """The values that an arrow key would lead to."""
+        if self.span:
+            return [v for v in (value - self.span[2], value + self.span[2]) if self.offers(v)]
+        pairs = [*pairwise(self.stops()), *pairwise(reversed(self.stops()))]
+        return [following for stop, following in pairs if same(stop, value)]
 
     def text(self, value: Any) -> str:
         """A value, as the page shows it."""

@@ -76,7 +76,8 @@ class Bookkeeping:
         self.extent, self.empty = ax.dataLim.frozen(), ax.ignore_existing_data_limits
         self.containers = list(ax.containers)
         # matplotlib can restart a colour cycle but not rewind one, so keep whatever holds one.
-        holders = [v for v in vars(ax).values() if hasattr(v, "set_prop_cycle") and v is not ax]
+        parts = [part for part in vars(ax).values() if not isinstance(part, Artist)]
+        holders = [part for part in parts if hasattr(part, "set_prop_cycle")]
         self.cycles = [(holder, copies(vars(holder))) for holder in holders]
 
     def restore(self, ax: Axes) -> None:

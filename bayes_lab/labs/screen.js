@@ -17,7 +17,7 @@ function render({ model, el }) {
     const picture = model.get("picture")
     URL.revokeObjectURL(image.src)
     image.hidden = !picture.byteLength
-    if (!image.hidden) image.src = URL.createObjectURL(new Blob([picture], { type: "image/png" }))
+    if (!image.hidden) image.src = URL.createObjectURL(new Blob([picture]))
   }
   const showReadout = () => { readout.innerHTML = model.get("readout") }
   model.on("change:picture", showPicture)
