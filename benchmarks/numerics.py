@@ -7,11 +7,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import stats
 from scipy.special import logsumexp
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import GridSearchCV
 from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KernelDensity
 
 import bayes_lab as bl
@@ -20,6 +22,7 @@ from bayes_lab._numerics.search import CANDIDATES
 from .report import header, row
 
 RNG = np.random.default_rng(0)
+NAIVE_SIZES = [(200, 8), (2000, 8), (2000, 200), (200_000, 8), (200_000, 50)]
 
 
 def timed(job: Callable[[], Any]) -> tuple[float, Any]:
@@ -72,6 +75,26 @@ def gaussians(n: int, d: int) -> None:
     row(f"{n:,}", d, f"{1000 * ours:.0f}", f"{peer / ours:.1f}×", np.sum(decided != predicted))
 
 
+def naive_bayes(n: int, d: int) -> None:
+    """Fit, then give each row's posterior. The peer is handed its categories already as codes."""
+    y = np.arange(n) % 3
+    numbers, codes = (
+        RNG.normal(y[:, None], 3, (n, d)),
+        RNG.binomial(3, (y[:, None] + 1) / 4, (n, d)),
+    )
+    cases = [
+        (numbers, numbers, GaussianNB(var_smoothing=0)),
+        (pd.DataFrame(codes).astype("category"), codes, CategoricalNB()),
+    ]
+    cells, gaps = [], []
+    for x, encoded, model in cases:
+        ours, found = timed(partial(lambda x: bl.fit_naive_bayes(x, y).posterior(x), x))
+        peer, expected = timed(partial(lambda m, x: m.fit(x, y).predict_proba(x), model, encoded))
+        cells += [f"{1000 * ours:.1f}", f"{peer / ours:.1f}×"]
+        gaps.append(np.abs(found - expected).max())
+    row(f"{n:,}", d, *cells, f"{max(gaps):.0e}")
+
+
 def memory(d: int) -> None:
     x, points = RNG.normal(size=(2, 100_000, d))
     tracemalloc.start()
@@ -114,6 +137,10 @@ def main(_: str) -> None:
     header("`evaluate` of a box Parzen belief in the plane", *columns)
     for n in (500, 5000, 50_000):
         boxes(n)
+    kinds = ("numbers, ms", "`GaussianNB`", "categories, ms", "`CategoricalNB`")
+    header("Naive Bayes", "rows", "d", *kinds, "gap")
+    for n, d in NAIVE_SIZES:
+        naive_bayes(n, d)
     header("Parzen's memory, 100,000 samples at 100,000 points", "d", "extra MB")
     for d in (1, 8):
         memory(d)

@@ -7,7 +7,7 @@ grids       where to look, from a density's public facts
 thresholds  where a decision changes along a line
 regions     the regions of a rule with one feature, and their probabilities
 slices      the same probabilities with two features
-discrete    sums over the values of discrete features
+enumeration sums over the values of discrete features
 probing     the same for a classifier, of which only the answers are known
 quadrature  adaptive Simpson integration
 search      a root or an optimum over one parameter

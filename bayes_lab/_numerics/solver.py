@@ -8,7 +8,7 @@ import numpy as np
 
 from .._inputs.arrays import Floats
 from .._inputs.categories import Columns
-from .discrete import cells, regions_among, summed_masses
+from .enumeration import cells, regions_among, summed_masses
 from .grids import distinct_parts, parts
 from .probing import probed_masses, regions_anywhere, regions_under
 from .regions import Regions, Rule, find_regions, masses_on_line

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from .._inputs.arrays import as_number
-from .._numerics.discrete import ratio_thresholds
+from .._numerics.enumeration import ratio_thresholds
 from .._numerics.search import root_of_falling
 from .evaluation import ACCURACY, Report, evaluate
 from .rules import BayesRule, Loss

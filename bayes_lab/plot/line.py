@@ -12,11 +12,13 @@ from matplotlib.textpath import TextPath
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats
+from .._numerics.enumeration import halfway
 from .._numerics.probing import regions_on
 from .._numerics.regions import Regions
 from ..core.classifier import Classifier, as_belief
 from ..core.rules import BayesRule
 from ..core.world import World
+from .stems import bars, is_worded, outcomes, outcomes_in_view, stems
 from .style import action_colours, colour, drawn_names, line_style
 from .view import PROBES, frame, groups, rule_in_view
 
@@ -26,65 +28,76 @@ STRIP = 0.9  # the strip of decisions fills the axes above this height
 
 def densities(ax: Axes, world: World, weighted: bool = False, faint: bool = False) -> None:
     """Each p(x|ω), or p(x|ω)P(ω) if `weighted`. `faint` makes them a shaded backdrop."""
-    x = across(ax, world)
-    for i, (name, y) in enumerate(
-        zip(drawn_names(world.names), curves(world, x, weighted), strict=True)
-    ):
+    x, values = across(ax, world)
+    names = drawn_names(world.names)
+    for i, (name, y) in enumerate(zip(names, curves(world, values, weighted), strict=True)):
         if faint:
-            fill_under(ax, x, y, facecolor=colour(i), alpha=0.18, label=f"true {name}")
+            shade(ax, world, x, y, i, facecolor=colour(i), alpha=0.18, label=f"true {name}")
         else:
-            ax.plot(x, y, label=name, **line_style(i))
+            trace(ax, world, x, y, (i, len(names)), label=name, **line_style(i))
 
 
 def posteriors(ax: Axes, world: Any) -> None:
     """Each P(ω|x), of a world or a classifier."""
     world = as_belief(world)
-    x = across(ax, world)
-    for i, (name, y) in enumerate(zip(drawn_names(world.names), world.posterior(x).T, strict=True)):
-        ax.plot(x, y, label=name, **line_style(i))
+    x, values = across(ax, world)
+    names = drawn_names(world.names)
+    for i, (name, y) in enumerate(zip(names, world.posterior(values).T, strict=True)):
+        trace(ax, world, x, y, (i, len(names)), label=name, **line_style(i))
 
 
 def risks(ax: Axes, rule: BayesRule) -> None:
     """The conditional risk of each action. The rule takes the lowest curve."""
-    x, colours = across(ax, rule.belief), action_colours(rule)
-    for i, (name, y) in enumerate(zip(drawn_names(rule.names), rule.risks(x).T, strict=True)):
-        ax.plot(x, y, label=name, color=colours[i], linestyle=line_style(i)["linestyle"])
+    (x, values), colours = across(ax, rule.belief), action_colours(rule)
+    for i, (name, y) in enumerate(zip(drawn_names(rule.names), rule.risks(values).T, strict=True)):
+        style = line_style(i) | {"color": colours[i]}
+        trace(ax, rule.belief, x, y, (i, len(colours)), label=name, **style)
 
 
 def errors(ax: Axes, rule: Any, truth: World, weighted: bool = True) -> None:
     """The true p(x|ω)P(ω), shaded where the rule gets that class wrong, and the decisions."""
-    frame(ax, truth, 1)
+    x, values = across(ax, truth)
     rule = rule_in_view(ax, rule, 1, truth.labels)
-    edges, rows = regions_for(ax, rule)
-    x = np.sort(np.concatenate([across(ax, truth), edges, np.nextafter(edges, np.inf)]))
-    x = x.clip(*ax.get_xbound())
-    row = rows[np.searchsorted(edges, x)]
-    classes = zip(truth.labels, drawn_names(truth.names), curves(truth, x, weighted), strict=True)
-    for label, name, y in classes:
+    if truth.discrete:
+        row = rule.rows(values)
+        regions = halfway(x, row) if is_worded(truth, 0) else regions_for(ax, rule)
+    else:
+        edges, rows = regions = regions_for(ax, rule)
+        x = np.sort(np.concatenate([x, edges, np.nextafter(edges, np.inf)]))
+        x = values = x.clip(*ax.get_xbound())
+        row = rows[np.searchsorted(edges, x)]
+    heights, count = curves(truth, values, weighted), len(rule.belief.labels)
+    for k, (label, name) in enumerate(zip(truth.labels, drawn_names(truth.names), strict=True)):
         i = rule.belief.labels.index(label)  # the rule's order, which the strip follows too
-        wrong = (row != i) & (row < len(rule.belief.labels))
-        ax.plot(x, y, label=name, **line_style(i))
-        shade = SHADES[i % 2]
-        fill_under(ax, x, y * wrong, facecolor=colour(i), alpha=shade, label=f"errors on {name}")
-    decisions(ax, rule)
+        wrong = (row != i) & (row < count)
+        trace(ax, truth, x, heights[k], (k, len(heights)), label=name, **line_style(i))
+        style = {"facecolor": colour(i), "alpha": SHADES[i % 2], "label": f"errors on {name}"}
+        shade(ax, truth, x, heights[k] * wrong, k, **style)
+    draw_decisions(ax, rule, regions)
 
 
 def thresholds(ax: Axes, rule: Any, top: float = 1, **style: Any) -> None:
     """A vertical line at each threshold."""
-    rule = rule_in_view(ax, rule, 1)
-    frame(ax, rule.belief, 1)
-    x = regions_for(ax, rule)[0].repeat(3)
-    style = {"color": "black", "linewidth": 1 if len(x) < 24 else 0.3, "linestyle": "-"} | style
-    ax.plot(x, np.resize([0, top, np.nan], len(x)), transform=ax.get_xaxis_transform(), **style)
+    draw_thresholds(ax, regions_for(ax, rule_in_view(ax, rule, 1)), top, style)
 
 
 def decisions(ax: Axes, rule: Any) -> None:
     """The thresholds, and a strip along the top that says what is decided where."""
     rule = rule_in_view(ax, rule, 1)
-    thresholds(ax, rule)
+    draw_decisions(ax, rule, regions_for(ax, rule))
+
+
+def draw_thresholds(ax: Axes, regions: Regions, top: float, style: dict[str, Any]) -> None:
+    x = regions.thresholds.repeat(3)
+    style = {"color": "black", "linewidth": 1 if len(x) < 24 else 0.3, "linestyle": "-"} | style
+    ax.plot(x, np.resize([0, top, np.nan], len(x)), transform=ax.get_xaxis_transform(), **style)
+
+
+def draw_decisions(ax: Axes, rule: BayesRule, regions: Regions) -> None:
+    draw_thresholds(ax, regions, 1, {})
     if ax.get_autoscaley_on():
         ax.set_ylim(0, 1.15 * ax.get_ylim()[1])
-    shown, place = visible(rule, ax), ax.get_xaxis_transform()
+    shown, place = visible(ax, regions), ax.get_xaxis_transform()
     boxes = [[(a, STRIP), (b, STRIP), (b, 1), (a, 1)] for a, b, _ in shown]
     depths = np.resize(SHADES, (len(rule.actions), 1))
     tints = 1 - depths * (1 - to_rgba_array(action_colours(rule)))
@@ -119,7 +132,7 @@ def lettering(text: str) -> tuple[Path, float]:
 
 def rug(ax: Axes, x: ArrayLike, y: ArrayLike, world: Any) -> None:
     """A tick for each sample along the bottom, with a row for each of the world's classes."""
-    classes = groups(x, y, world, 1)
+    classes = groups(ax, x, y, world, 1)
     for i, (_, points) in enumerate(classes):
         heights = np.full(len(points), 0.025 + 0.05 * i / max(len(classes) / 4, 1))
 
@@ -131,10 +144,14 @@ def rug(ax: Axes, x: ArrayLike, y: ArrayLike, world: Any) -> None:
 def in_view(rule: Any, ax: Axes) -> str:
     """The thresholds within the axes, in words for a readout."""
     rule = rule_in_view(ax, rule, 1)
-    shown = visible(rule, ax)
+    shown = visible(ax, regions := regions_for(ax, rule))
     if len(shown) == 1:
-        more = isinstance(rule.belief, Classifier) or len(rule.regions()) > 1
+        more = isinstance(rule.belief, Classifier) or len(regions.actions) > 1
         return f"always {rule.names[shown[0][2]]}" + (" in view" if more else "")
+    if is_worded(rule.belief, 0):
+        x, values = outcomes(ax, rule.belief)
+        after = np.searchsorted(x, [start for start, _, _ in shown[1:]])
+        return ", ".join(f"{values[i - 1]} | {values[i]}" for i in after)
     if len(shown) > 5:
         return f"{len(shown) - 1} of them"
     scale = int(np.floor(np.log10(np.ptp(ax.get_xbound()) / 5)))  # whatever the units
@@ -142,18 +159,22 @@ def in_view(rule: Any, ax: Axes) -> str:
     return ", ".join(f"{start:z.{decimals}f}" for start, _, _ in shown[1:]).replace("-", "−")
 
 
-def visible(rule: BayesRule, ax: Axes) -> list[tuple[float, float, int]]:
+def visible(ax: Axes, regions: Regions) -> list[tuple[float, float, int]]:
     low, high = ax.get_xbound()
-    edges, rows = regions_for(ax, rule)
+    edges, rows = regions.thresholds.tolist(), regions.actions
     stretches = zip([-np.inf, *edges], [*edges, np.inf], rows.tolist(), strict=True)
     return [(max(a, low), min(b, high), row) for a, b, row in stretches if a < high and b > low]
 
 
-def regions_for(ax: Axes, rule: BayesRule) -> tuple[Floats, np.ndarray]:
+def regions_for(ax: Axes, rule: BayesRule) -> Regions:
     """The thresholds, and the action between them. A classifier is asked only about the view."""
+    frame(ax, rule.belief, 1)
+    if is_worded(rule.belief, 0):
+        x, values = outcomes(ax, rule.belief)
+        return halfway(x, rule.rows(values))
     if isinstance(rule.belief, Classifier):
         return probed(rule, *ax.get_xbound())
-    return rule.boundaries(), np.array([row for _, _, row in rule.regions()])
+    return Regions(rule.boundaries(), np.array([row for _, _, row in rule.regions()]))
 
 
 @lru_cache(maxsize=4)  # one picture asks several times
@@ -161,9 +182,29 @@ def probed(rule: BayesRule, low: float, high: float) -> Regions:
     return regions_on(rule.rows, np.linspace(low, high, PROBES[1]))
 
 
-def across(ax: Axes, world: World) -> Floats:
+def across(ax: Axes, world: World) -> tuple[Floats, np.ndarray]:
+    """The places at which to draw, and the feature's value at each."""
     frame(ax, world, 1)
-    return np.linspace(*ax.get_xbound(), 601)
+    if world.discrete:
+        return outcomes_in_view(ax, world)
+    x = np.linspace(*ax.get_xbound(), 601)
+    return x, x
+
+
+def trace(ax: Axes, world: World, x: Floats, y: Floats, of: tuple[int, int], **style: Any) -> None:
+    """A curve, or for a discrete feature, stems. `of` says which series this is, of how many."""
+    if world.discrete:
+        stems(ax, x, y, *of, **style)
+    else:
+        ax.plot(x, y, **style)
+
+
+def shade(ax: Axes, world: World, x: Floats, y: Floats, i: int, **style: Any) -> None:
+    """The area under a class's curve, or for a discrete feature, its bars."""
+    if world.discrete:
+        bars(ax, x, y, i, len(world.labels), **style)
+    else:
+        fill_under(ax, x, y, **style)
 
 
 def curves(world: World, x: Floats, weighted: bool) -> Floats:

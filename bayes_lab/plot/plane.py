@@ -13,11 +13,13 @@ from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats
+from .._inputs.categories import side_by_side
 from .._numerics.choice import margin_of_each
 from ..core.classifier import Classifier, as_belief
 from ..core.densities import Density, Gaussian
 from ..core.rules import BayesRule
 from ..core.world import World
+from .stems import nearest_values
 from .style import MARKERS, action_colours, colour, drawn_names, line_style
 from .view import PROBES, frame, groups, rule_in_view
 
@@ -70,7 +72,7 @@ def ellipses(ax: Axes, world: World, distances: ArrayLike = (1, 2)) -> None:
 
 def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, world: Any) -> None:
     """The samples, in the colours and markers of the world's classes."""
-    classes = groups(x, y, world, 2)
+    classes = groups(ax, x, y, world, 2)
     size = 5 if sum(len(own) for _, own in classes) < 300 else 3.5
     for i, (name, own) in enumerate(classes):
         marker = MARKERS[i % len(MARKERS)]
@@ -95,9 +97,10 @@ def draw_edges(ax: Axes, x1: Floats, x2: Floats, leads: Floats, style: dict[str,
 def on_grid(ax: Axes, world: World) -> tuple[Floats, Floats, Floats]:
     frame(ax, world, 2)
     xlim, ylim = ax.get_xlim(), ax.get_ylim()
-    if isinstance(world, Classifier):  # its answers may jump, so it needs a finer grid
+    if isinstance(world, Classifier) or world.discrete:  # it may jump, so it needs a finer grid
         x1, x2 = np.linspace(*xlim, PROBES[2]), np.linspace(*ylim, PROBES[2])
-        return x1, x2, world.log_likelihoods(mesh(x1, x2))
+        points = mesh(nearest_values(ax, world, 0, x1), nearest_values(ax, world, 1, x2))
+        return x1, x2, world.log_likelihoods(points)
     log_likelihoods = np.array([log_density_grid(d, xlim, ylim) for d in world.densities]).T
     return np.linspace(*xlim, SIDE), np.linspace(*ylim, SIDE), log_likelihoods
 
@@ -108,4 +111,4 @@ def log_density_grid(density: Density, xlim: Limits, ylim: Limits) -> Floats:
 
 
 def mesh(x1: Floats, x2: Floats) -> Floats:
-    return np.array([x1.repeat(len(x2)), np.tile(x2, len(x1))]).T
+    return side_by_side([x1.repeat(len(x2)), np.tile(x2, len(x1))])

@@ -13,6 +13,7 @@ from .._inputs.names import Names
 from ..core.classifier import Classifier
 from ..core.rules import BayesRule, as_rule
 from ..core.world import World
+from .stems import frame_values, places
 from .style import COLOURS, drawn_names
 
 PROBES = {1: 4001, 2: 200}  # along each axis, where a classifier is asked
@@ -22,23 +23,28 @@ def frame(ax: Axes, world: World, dim: int) -> None:
     """Give the axes limits that hold nearly all of every class, unless they have some already."""
     if world.dim != dim:
         raise ValueError(f"This picture is for {dim} feature(s), but the world has {world.dim}.")
-    free = [ax.get_autoscalex_on(), ax.get_autoscaley_on()][:dim]
-    if any(free) and isinstance(world, Classifier):  # it does not say where its classes lie
+    free = [j for j in range(dim) if (ax.get_autoscalex_on, ax.get_autoscaley_on)[j]()]
+    if free and isinstance(world, Classifier):  # it does not say where its classes lie
         if not ax.has_data():
             raise ValueError(
                 "A classifier does not say where to look. First draw the samples, or set the "
                 "limits with ax.set(xlim=…, ylim=…)."
             )
-        for j in np.flatnonzero(free):
+        for j in free:
             (ax.set_xlim, ax.set_ylim)[j]((ax.get_xlim, ax.get_ylim)[j]())
-    elif any(free):
+    elif free:
         rng = np.random.default_rng(0)
-        drawn = [density.sample(2000, rng).reshape(-1, dim) for density in world.densities]
-        ends = np.quantile(drawn, [0.005, 0.995], axis=1)
-        low, high = ends[0].min(axis=0), ends[1].max(axis=0)
-        for j in np.flatnonzero(free):
-            margin = 0.1 * (high[j] - low[j])
-            (ax.set_xlim, ax.set_ylim)[j](low[j] - margin, high[j] + margin)
+        drawn = np.array(
+            [density.sample(2000, rng).reshape(-1, dim) for density in world.densities]
+        )
+        for j in free:
+            if j in world.discrete:
+                frame_values(ax, world, j)
+                continue
+            ends = np.quantile(drawn[..., j].astype(float), [0.005, 0.995], axis=1)
+            low, high = ends[0].min(), ends[1].max()
+            margin = 0.1 * (high - low)
+            (ax.set_xlim, ax.set_ylim)[j](low - margin, high + margin)
 
 
 def rule_in_view(ax: Axes, rule: Any, dim: int, labels: Names | None = None) -> BayesRule:
@@ -72,9 +78,13 @@ def labelled(model: Any, x: ArrayLike, y: ArrayLike, dim: int) -> World:
     )
 
 
-def groups(x: ArrayLike, y: ArrayLike, world: Any, dim: int) -> list[tuple[str, Floats]]:
+def groups(ax: Axes, x: ArrayLike, y: ArrayLike, world: Any, dim: int) -> list[tuple[str, Floats]]:
     """The name and the points of each class, in the order of a world's or a classifier's labels."""
     world = labelled(world, x, y, dim)
-    points = as_points(x, dim, world.features)
+    if world.categories and world.dim == dim:
+        columns = enumerate(world.points(x).each)
+        points = np.transpose([places(ax, world, j, np.asarray(column)) for j, column in columns])
+    else:
+        points = as_points(x, dim, world.features)
     _, index = classes_of(points, y, world.labels)
     return [(name, points[index == i]) for i, name in enumerate(drawn_names(world.names))]

@@ -1,0 +1,120 @@
+"""fit_naive_bayes, against counts made by hand and against scikit-learn."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.special import softmax
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
+
+import bayes_lab as bl
+
+SYMPTOMS = Path(__file__).parent / "inputs" / "symptoms.csv"
+PATIENT = {"aches": "yes", "cough": "wet", "fever": "none"}
+
+
+def random_table(seed, n=60):
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.arange(n) % rng.integers(2, 5))
+    codes = np.transpose([rng.permutation(np.arange(n) % rng.integers(2, 6)) for _ in range(3)])
+    numbers = rng.normal(y[:, None], rng.uniform(0.1, 9, 2), (n, 2))
+    frame = pd.DataFrame(
+        {
+            "text": np.array(list("vwxyz"))[codes[:, 0]],
+            "a": numbers[:, 0],
+            "level": pd.Categorical(codes[:, 1], categories=range(9)),  # some are never seen
+            "flag": codes[:, 2] == 0,
+            "b": numbers[:, 1],
+        }
+    )
+    return frame, y, np.column_stack([codes[:, :2], frame.flag]), numbers
+
+
+@pytest.mark.parametrize(("smoothing", "flu"), [(0, 0), (1, 0.166179)])
+@pytest.mark.parametrize("form", [pd.DataFrame.copy, np.array, lambda x: x.to_numpy(str).tolist()])
+def test_the_symptoms_in_any_form(form, smoothing, flu):
+    table = bl.read_table(SYMPTOMS)
+    world = bl.fit_naive_bayes(form(table.frame), list(table.y), smoothing)
+    assert world.posterior([*PATIENT.values()])[0, 1] == pytest.approx(flu, abs=1e-6)
+
+
+def test_a_patient_is_matched_by_name():
+    world, backwards = bl.fit_naive_bayes(bl.read_table(SYMPTOMS)), dict(reversed(PATIENT.items()))
+    for patient in backwards, pd.Series(backwards), pd.DataFrame([backwards]):
+        assert world.posterior(patient)[0, 1] == pytest.approx(0.166179, abs=1e-6)
+    with pytest.raises(ValueError, match=r"'cough' has the value 'barking', which no class"):
+        world.posterior(PATIENT | {"cough": "barking"})
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.integers(0, 10**6), st.sampled_from([0.1, 1, 3]))
+def test_random_tables_agree_with_scikit_learn(seed, smoothing):
+    frame, y, codes, numbers = random_table(seed)
+    counted = CategoricalNB(alpha=smoothing).fit(codes, y)
+    measured = GaussianNB(var_smoothing=0).fit(numbers, y)
+    joint = counted.predict_joint_log_proba(codes) + measured.predict_joint_log_proba(numbers)
+    both = softmax(joint - counted.class_log_prior_, axis=1)
+    cases = [(frame, both), (frame.drop(columns=["a", "b"]), counted.predict_proba(codes))]
+    cases += [(numbers, measured.predict_proba(numbers)), (codes.astype(str), cases[1][1])]
+    for x, expected in cases:
+        assert bl.fit_naive_bayes(x, y, smoothing).posterior(x) == pytest.approx(expected)
+    assert bl.fit_naive_bayes(frame, y, smoothing).posterior(frame.iloc[:, ::-1]) == pytest.approx(
+        both
+    )
+
+
+def test_ddof_is_the_divisor_of_each_variance():
+    world = bl.fit_naive_bayes([["a", 1], ["b", 3], ["a", 4], ["a", 8]], [1, 1, 2, 2], ddof=1)
+    assert [d.factors[1].sd[0] ** 2 for d in world.densities] == pytest.approx([2, 8])
+
+
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize(("fit", "dim"), [(bl.fit_naive_bayes, 3), (bl.fit_gaussians, 2)])
+def test_a_table_gives_each_model_the_columns_that_it_can_use(fit, dim, named, tmp_path):
+    frame, y, *_ = random_table(3)
+    frame[["a", "text", "b"]].assign(kind=y).to_csv(tmp_path / "t.csv", index=False)
+    table = replace(bl.read_table(tmp_path / "t.csv", label="kind"), named=named)
+    x = frame[["a", "text", "b"] if dim == 3 else ["a", "b"]]
+    expected = bl.count_errors(bl.BayesRule(fit(x, y)), x, y).counts
+    assert (bl.count_errors(bl.BayesRule(fit(table)), table).counts == expected).all()
+    held_out = bl.CrossValidation(table, fit, folds=3).posteriors
+    assert held_out == pytest.approx(bl.CrossValidation(x, y, fit, folds=3).posteriors)
+
+
+def test_a_category_that_lies_wholly_in_one_fold_says_nothing_there():
+    x, y = [["a"], ["a"], ["rare"], ["b"], ["b"], ["a"]], [1, 1, 1, 2, 2, 2]
+    held_out = bl.CrossValidation(x, y, bl.fit_naive_bayes, folds=6)
+    assert held_out.posteriors[2] == pytest.approx([0.5, 0.5])
+
+
+def test_fit_takes_words_for_an_estimator_that_counts_them():
+    world = bl.fit(
+        list("aabbbb"), [1, 1, 1, 2, 2, 2], bl.Categorical.fit, smoothing=1, values="abc"
+    )
+    assert world.densities[0].probabilities == pytest.approx([3 / 6, 2 / 6, 1 / 6])
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"),
+    [
+        (["u", None, "u", "v"], "'c' has a missing value in row 1"),
+        ([1, np.nan, 2, 3], "NaN.* in row 1"),
+        ([1.5, "2,5", 2, 3], "'c' mixes numbers.*'2,5'"),
+        ([0, 0, 1, 2], "'c' never varies within class 1"),
+    ],
+)
+def test_a_bad_column_is_named(column, cause):
+    with pytest.raises(ValueError, match=cause):
+        bl.fit_naive_bayes(pd.DataFrame({"k": list("abab"), "c": column}), [1, 1, 2, 2])
+
+
+def test_the_cures_for_a_constant_column_work():
+    x, y = np.array([[0, 1], [0, 2], [1, 5], [2, 7]]), [1, 1, 2, 2]
+    with pytest.raises(ValueError, match=r"text.*ridge=1"):
+        bl.fit_naive_bayes(x, y)
+    assert bl.BayesRule(bl.fit_naive_bayes(x.astype(str), y)).decide(x.astype(str)).tolist() == y
+    assert bl.BayesRule(bl.fit_gaussians(x, y, "diagonal", ridge=1)).decide(x).tolist() == y
