@@ -12,9 +12,10 @@ from scipy import stats
 from scipy.special import logsumexp
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import GridSearchCV
-from sklearn.naive_bayes import GaussianNB
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.neighbors import KernelDensity
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OrdinalEncoder
 
 import bayes_lab as bl
 from bayes_lab._numerics.search import CANDIDATES
@@ -22,7 +23,7 @@ from bayes_lab._numerics.search import CANDIDATES
 from .report import header, row
 
 RNG = np.random.default_rng(0)
-NAIVE_SIZES = [(200, 8), (2000, 8), (2000, 200), (200_000, 8), (200_000, 50)]
+NAIVE_SIZES = [(200, 8), (2000, 8), (2000, 200), (200_000, 8)]
 
 
 def timed(job: Callable[[], Any]) -> tuple[float, Any]:
@@ -76,20 +77,22 @@ def gaussians(n: int, d: int) -> None:
 
 
 def naive_bayes(n: int, d: int) -> None:
-    """Fit, then give each row's posterior. The peer is handed its categories already as codes."""
+    """Fit, then give each row's posterior. Both sides are given the same table."""
     y = np.arange(n) % 3
     numbers, codes = (
         RNG.normal(y[:, None], 3, (n, d)),
         RNG.binomial(3, (y[:, None] + 1) / 4, (n, d)),
     )
+    words = np.array(["none", "mild", "high", "severe"])
     cases = [
-        (numbers, numbers, GaussianNB(var_smoothing=0)),
-        (pd.DataFrame(codes).astype("category"), codes, CategoricalNB()),
+        (numbers, GaussianNB(var_smoothing=0)),
+        (pd.DataFrame(codes).astype("category"), CategoricalNB()),
+        (pd.DataFrame(words[codes]), make_pipeline(OrdinalEncoder(), CategoricalNB())),
     ]
     cells, gaps = [], []
-    for x, encoded, model in cases:
+    for x, model in cases:
         ours, found = timed(partial(lambda x: bl.fit_naive_bayes(x, y).posterior(x), x))
-        peer, expected = timed(partial(lambda m, x: m.fit(x, y).predict_proba(x), model, encoded))
+        peer, expected = timed(partial(lambda m, x: m.fit(x, y).predict_proba(x), model, x))
         cells += [f"{1000 * ours:.1f}", f"{peer / ours:.1f}×"]
         gaps.append(np.abs(found - expected).max())
     row(f"{n:,}", d, *cells, f"{max(gaps):.0e}")
@@ -137,7 +140,14 @@ def main(_: str) -> None:
     header("`evaluate` of a box Parzen belief in the plane", *columns)
     for n in (500, 5000, 50_000):
         boxes(n)
-    kinds = ("numbers, ms", "`GaussianNB`", "categories, ms", "`CategoricalNB`")
+    kinds = (
+        "numbers, ms",
+        "`GaussianNB`",
+        "codes, ms",
+        "`CategoricalNB`",
+        "text, ms",
+        "encoded first",
+    )
     header("Naive Bayes", "rows", "d", *kinds, "gap")
     for n, d in NAIVE_SIZES:
         naive_bayes(n, d)

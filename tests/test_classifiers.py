@@ -79,7 +79,7 @@ def test_one_neighbour_on_the_digits():
     model = KNeighborsClassifier(1).fit(x[:1000], y[:1000])
     counts = bl.count_errors(model, x[1000:], y[1000:]).counts
     assert counts.sum() - counts.trace() == 30
-    assert (counts.T == confusion_matrix(y[1000:], model.predict(x[1000:]))).all()
+    assert (confusion_matrix(y[1000:], model.predict(x[1000:])) == counts.T).all()
 
 
 def test_columns_are_matched_by_name():

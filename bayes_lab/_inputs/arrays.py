@@ -1,5 +1,6 @@
 """Turn what a student passes in into clean arrays, or say what is wrong with it."""
 
+import math
 from numbers import Integral
 from typing import Any
 
@@ -53,6 +54,8 @@ def is_numeric(x: Any) -> bool:
 
 def as_number(value: Any, name: str) -> float:
     """`value` as one finite float."""
+    if isinstance(value, int | float) and math.isfinite(value):
+        return float(value)
     array = as_numbers(value, name)
     if array.size != 1:
         raise ValueError(f"{name} must be one number, not {array.size}.")
@@ -122,8 +125,8 @@ def as_probabilities(values: ArrayLike, count: int, name: str) -> Floats:
     p = as_numbers(values, name)
     if p.shape != (count,):
         raise ValueError(f"There are {count} densities, so give {count} {name}; got {p.tolist()}.")
-    if (p < 0).any():
+    if p.min() < 0:
         raise ValueError(f"The {name} cannot be negative; got {p.tolist()}.")
-    if abs(p.sum() - 1) > 1e-6:
-        raise ValueError(f"The {name} must sum to 1, but {p.tolist()} sums to {p.sum():.7g}.")
-    return p / p.sum()
+    if abs((total := p.sum()) - 1) > 1e-6:
+        raise ValueError(f"The {name} must sum to 1, but {p.tolist()} sums to {total:.7g}.")
+    return p / total

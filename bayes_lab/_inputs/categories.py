@@ -1,6 +1,7 @@
 """Points whose features may be categories, such as "wet" or True, and not only numbers."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -40,11 +41,25 @@ class Coded:
 
     def look_up(self, table: Mapping[Label, float], absent: float) -> Floats:
         """Each row's entry in `table`. An `UNKNOWN` row gets 0."""
-        return np.array([*(table.get(value, absent) for value in self.values), 0.0])[self.codes]
+        return np.array([table.get(value, absent) for value in self.values] + [0.0])[self.codes]
+
+    def tidied(self) -> "Coded":
+        """With only the values that some row has, sorted if they can be."""
+        seen = np.bincount(self.codes, minlength=len(self.values)).nonzero()[0].tolist()
+        values: Any = self.values
+        with suppress(TypeError):  # text beside numbers
+            seen = sorted(seen, key=values.__getitem__)
+        if seen == list(range(len(self.values))):
+            return self
+        places = np.zeros(len(self.values), dtype=np.intp)
+        places[seen] = range(len(seen))
+        return Coded(tuple(self.values[i] for i in seen), places[self.codes])
 
     def counts(self, values: Names) -> Floats:
         """How many rows have each of these values, which must include all of the rows' own."""
         counts = np.bincount(self.codes, minlength=len(self.values))
+        if values == self.values:
+            return counts.astype(float)
         seen = {value: k for value, k in zip(self.values, counts, strict=True) if k}
         if strangers := seen.keys() - set(values):
             raise ValueError(f"The samples have {strangers.pop()!r}, not among {listed(values)}.")
@@ -131,6 +146,8 @@ def as_columns(x: Any, dim: int, features: Names | None, categories: Categories)
     """Each column of `x`: coded if it is one of `categories`, or else as numbers."""
     if not categories:
         return list(as_points(x, dim, features).T)
+    if isinstance(x, Coded) and dim == 1:
+        return [x]
     columns = split_columns(x, dim, features)
     names = (f"The feature {feature_name(j, features)}" for j in range(dim))
     return [
@@ -144,9 +161,9 @@ def split_columns(x: Any, dim: int | None, features: Names | None) -> list[Any]:
     if isinstance(x, Columns | Coded):
         columns = x.each if isinstance(x, Columns) else [x]
     elif hasattr(x := columns_by_name(x, features, "x", dim), "columns"):
-        columns = [column for _, column in x.items()]
+        columns = [column.values for _, column in x.items()]
     elif hasattr(x, "iloc") and dim in (None, 1):
-        columns = [x]
+        columns = [x.values]
     else:
         array = x if isinstance(x, np.ndarray) else np.array(x, dtype=object)
         if array.ndim > 2 or (array.ndim == 1 and array.size and np.ndim(array[0])):
@@ -165,8 +182,11 @@ def coded(column: Any, name: str) -> Coded:
     """A column's values, and each row's place among them."""
     if isinstance(column, Coded):
         return column
-    if hasattr(column, "factorize"):  # pandas, which codes a gap as −1
-        codes, values = column.factorize(sort=True)
+    if hasattr(column, "categories"):  # pandas has coded it already, with a gap as −1
+        codes, values = column.codes.astype(np.intp), column.categories.tolist()
+    elif hasattr(column, "factorize"):
+        codes, found = column.factorize()
+        values = found.tolist()
     elif column.dtype == object:
         places: dict[Label, int] = {}
         codes = np.array([places.setdefault(value, len(places)) for value in column], dtype=np.intp)
@@ -192,14 +212,14 @@ def is_number(value: Any) -> bool:
 def typed_columns(x: Any) -> tuple[Any, Names | None]:
     """Training data: an array if it is all numbers, or else `Columns` with the categories coded."""
     features = keys_of(x) if isinstance(x, Mapping) else features_of(x)
-    types = list(x.dtypes) if hasattr(x, "columns") else [getattr(x, "dtype", np.dtype(object))]
+    types = x.dtypes if hasattr(x, "columns") else [getattr(x, "dtype", None)]
     if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in types):
         return as_samples(x, "x"), features
     columns = []
     for j, column in enumerate(split_columns(x, None, features)):
         name = f"The feature {feature_name(j, features)}"
         columns.append(
-            as_numbers(column, name) if is_measured(column, name) else coded(column, name)
+            as_numbers(column, name) if is_measured(column, name) else coded(column, name).tidied()
         )
     if len(columns[0]) == 0:
         raise ValueError("x is empty. At least one point is needed.")
@@ -208,7 +228,7 @@ def typed_columns(x: Any) -> tuple[Any, Names | None]:
 
 
 def is_measured(column: Any, name: str) -> bool:
-    if column.dtype != object:
+    if not isinstance(column.dtype, np.dtype) or column.dtype != object:
         return column.dtype.kind in "iufc"
     one_of_each_type = {type(value): value for value in column if not is_missing(value)}.values()
     numbers = [value for value in one_of_each_type if is_number(value)]
@@ -224,13 +244,12 @@ def as_categorical(probabilities: Any, values: Sequence[Label] | None) -> tuple[
     """The values and their probabilities. A dict or a Series names its own."""
     if (keys := keys_of(probabilities)) is not None and values is None:
         values, probabilities = keys, [p for _, p in probabilities.items()]
-    elif values is not None:
+    elif keys is not None and values is not None:
         probabilities = in_order(probabilities, plain(values), "probabilities", "values")
-    p = as_numbers(probabilities, "probabilities")
-    if p.ndim != 1 or p.size == 0:
+    if np.ndim(probabilities) != 1 or (count := len(probabilities)) == 0:
         raise ValueError('Give each value its probability: Categorical({"yes": 0.8, "no": 0.2}).')
-    names = as_labels(range(len(p)) if values is None else values, len(p), "values")
-    return names, as_probabilities(p, len(p), "probabilities")
+    names = as_labels(range(count) if values is None else values, count, "values")
+    return names, as_probabilities(probabilities, count, "probabilities")
 
 
 def as_numeric_values(values: Names) -> Floats:

@@ -15,7 +15,7 @@ CATEGORIES = "bayes_lab categories"  # in a DataFrame's attrs: which of a table'
 
 def plain(names: Iterable[Any]) -> Names:
     """Names as plain Python values, which print as they were typed."""
-    return tuple(name.item() if isinstance(name, np.generic) else name for name in names)
+    return tuple([name.item() if isinstance(name, np.generic) else name for name in names])
 
 
 def listed(names: Sequence[Label], most: int = 12) -> str:

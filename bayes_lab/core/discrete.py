@@ -1,5 +1,6 @@
 """Features that take separate values, and features that are independent of one another."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from .._inputs.adapters import as_factors
 from .._inputs.arrays import Floats, Seed, as_count, as_values, flat_if_single
 from .._inputs.categories import as_categorical, as_columns, as_numeric_values, side_by_side
 from .._inputs.labels import label_array
-from .._inputs.names import Label, plain, selected
+from .._inputs.names import Label, selected
 from .._inputs.parameters import as_smoothing
 from ..display import brief
 from .densities import Density, Gaussian
@@ -28,8 +29,8 @@ class Categorical(Density):
     def __init__(self, probabilities: Any, values: Sequence[Label] | None = None) -> None:
         self.values, self.probabilities = as_categorical(probabilities, values)
         self.categories = {0: self.values}
-        with np.errstate(divide="ignore"):  # an impossible value has log probability −∞
-            self._logs = dict(zip(self.values, np.log(self.probabilities), strict=True))
+        pairs = zip(self.values, self.probabilities.tolist(), strict=True)
+        self._logs = {value: math.log(p) for value, p in pairs if p > 0}
 
     @classmethod
     def fit(
@@ -37,7 +38,7 @@ class Categorical(Density):
     ) -> "Categorical":
         """Count each of `values` (by default, those in the samples), and add `smoothing`."""
         (column,) = as_columns(samples, 1, None, {0: ()})
-        values = column.values if values is None else plain(values)
+        values = column.tidied().values if values is None else tuple(values)
         counts = column.counts(values) + as_smoothing(smoothing, len(column))
         return cls(counts / counts.sum(), values)  # P(v) = (count + a) / (n + a·values)
 

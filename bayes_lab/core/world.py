@@ -63,9 +63,9 @@ class World(Immutable, Tabular):
 
     def sample(self, n: int, seed: Seed = None, stratify: bool = True) -> tuple[Floats, np.ndarray]:
         """n shuffled points and their labels. With `stratify=False` the counts are random too."""
-        n, rng = as_count(n, "n"), np.random.default_rng(seed)
+        n, rng, densities = as_count(n, "n"), np.random.default_rng(seed), self.densities
         counts = apportion(n, self.priors) if stratify else rng.multinomial(n, self.priors)
-        x = np.concatenate([d.sample(k, rng) for d, k in zip(self.densities, counts, strict=True)])
+        x = np.concatenate([d.sample(k, rng) for d, k in zip(densities, counts, strict=True)])
         order = rng.permutation(n)
         return x[order], np.repeat(label_array(self.labels), counts)[order]
 
