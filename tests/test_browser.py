@@ -9,8 +9,18 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from harness.browser import KERNEL, chromium, drag, run_all, show_cell, slider
-from harness.course import CHAPTERS, ROOT, labs
+from harness.browser import (
+    KERNEL,
+    chromium,
+    command,
+    drag,
+    run_all,
+    run_in_new_cell,
+    show_cell,
+    slider,
+    wait_for_kernel,
+)
+from harness.course import CHAPTERS, ROOT, cells, labs
 from harness.server import BAYES_LAB, serving
 
 pytestmark = pytest.mark.usefixtures("needs_chromium")
@@ -26,9 +36,9 @@ def server(tmp_path_factory):
 def open_chapter(server):
     with chromium() as page:
 
-        def opened(number):
+        def opened(number, run=True):
             page.goto(server.url(f"lab/tree/{CHAPTERS[number].name}?reset"))
-            run_all(page)
+            (run_all if run else wait_for_kernel)(page)
             return page
 
         yield opened
@@ -64,7 +74,7 @@ def test_the_picture_never_goes_blank_during_a_drag(open_chapter):
     session.on("Page.screencastFrame", keep)
     session.send("Page.startScreencast", {"format": "jpeg"})
     for fraction in (0.1, 0.9, 0.3):
-        drag(slider(lab, "prior P(ω₁)"), fraction)
+        drag(lab.locator(".widget-slider").first, fraction)
         expect(lab.locator("img")).to_have_js_property("naturalWidth", 1600)
     session.send("Page.stopScreencast")
     area = (box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"])
@@ -79,8 +89,7 @@ def test_every_lab_shows_whole_on_a_small_screen(open_chapter, number):
     for name in labs(CHAPTERS[number]):
         lab = show_cell(page, f"\n{name}").locator(".bayes-lab")
         expect(lab.locator("img")).to_have_js_property("naturalWidth", 1600)
-        for part in (lab.locator("img"), lab.get_by_role("status"), lab.locator(".widget-gridbox")):
-            expect(part).to_be_in_viewport(ratio=0.99)
+        assert_whole_in_view(lab)
         cut = "labels => labels.filter(l => l.scrollWidth > l.clientWidth).map(l => l.innerText)"
         assert lab.locator(".widget-label").evaluate_all(cut) == []
 
@@ -118,3 +127,38 @@ def test_the_projector(tmp_path, size):
             assert type_size > size[1] / 40
         expect(readout).to_contain_text("0.4952")
         assert "import" not in page.inner_text("body")
+
+
+def assert_whole_in_view(lab):
+    for part in (lab.locator(".widget-gridbox"), lab.locator("img"), lab.get_by_role("status")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_run_all_leaves_the_first_lab_in_view(open_chapter):
+    assert_whole_in_view(open_chapter(0).locator(".bayes-lab"))
+
+
+def test_reading_with_shift_enter_keeps_each_lab_in_view(open_chapter):
+    page = open_chapter(5, run=False)
+    page.locator(".jp-Cell").first.click()
+    for cell in cells(CHAPTERS[5]):
+        page.keyboard.press("Shift+Enter")
+        if cell.source.startswith("# Lab:"):
+            caption = labs(CHAPTERS[5])[cell.source.rpartition("\n")[2]].recipe.caption
+            assert_whole_in_view(page.locator(".bayes-lab", has_text=caption))
+
+
+def test_out_of_order_and_with_names_of_ones_own(open_chapter):
+    page = open_chapter(2)
+    show_cell(page, "\nposterior_lab")
+    run_in_new_cell(
+        page, "means, sds, priors, world, x, stage = [5, 9], [2, 2], [0.5, 0.5], 0, 1, 2"
+    )
+    for rerun in (False, True):
+        lab = show_cell(page, "\nposterior_lab").locator(".bayes-lab")
+        if rerun:
+            command(page, "notebook:run-cell")
+        number = slider(lab, "marker x").get_by_role("textbox")
+        number.fill("1.2")
+        number.press("Enter")
+        expect(lab.get_by_role("status")).to_contain_text("0.290")
