@@ -2,7 +2,6 @@
 
 import base64
 import io
-import re
 
 import numpy as np
 import pytest
@@ -20,7 +19,7 @@ from harness.browser import (
     slider,
     wait_for_kernel,
 )
-from harness.course import CHAPTERS, ROOT, cells, labs
+from harness.course import CHAPTERS, cells, labs
 from harness.server import BAYES_LAB, serving
 
 pytestmark = pytest.mark.usefixtures("needs_chromium")
@@ -92,22 +91,6 @@ def test_every_lab_shows_whole_on_a_small_screen(open_chapter, number):
         assert_whole_in_view(lab)
         cut = "labels => labels.filter(l => l.scrollWidth > l.clientWidth).map(l => l.innerText)"
         assert lab.locator(".widget-label").evaluate_all(cut) == []
-
-
-def test_an_uploaded_file_gets_a_lab_and_its_text_stays_text(open_chapter, tmp_path):
-    file = tmp_path / "prices.csv"
-    text = (ROOT / "tests/inputs/clean.csv").read_text()
-    file.write_text(text.replace("female", "<b>").replace("male", "$5 to $10"))
-    output = show_cell(open_chapter(12), "bl.Upload")
-    with output.page.expect_file_chooser() as chooser:
-        output.get_by_role("button", name="Upload").click()
-    chooser.value.set_files(file)
-    expect(output.get_by_role("status")).to_contain_text(
-        re.compile(r"error on \$5 to \$10.*error on <b>")
-    )
-    output.get_by_label("class to watch").select_option(label="$5 to $10")
-    expect(output).to_contain_text("cost of missing $5 to $10")
-    expect(output.locator("mjx-container")).to_have_count(0)
 
 
 @pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])

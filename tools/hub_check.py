@@ -31,7 +31,7 @@ STUDENTS = ["ada", "ben"]
 CHAPTERS = {
     "02_the_posterior.ipynb": "\nprior_lab",
     "10_how_much_data.ipynb": "dimension_lab = ",
-    "12_real_data.ipynb": "own_lab = ",
+    "12_real_data.ipynb": "cancer_lab = ",
 }
 PASSWORD = secrets.token_hex(16)
 SERVER_CONFIG = """

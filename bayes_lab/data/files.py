@@ -49,11 +49,13 @@ def read_sheet(path: Path, encoding: str | None = None) -> Sheet:
     tried = ["utf-8", "gb2312", "cp1252"]
     data = data.decode(encoding).encode() if encoding else data
     text = UnicodeDammit(data or b" ", user_encodings=tried)
-    data = b"\n" + str(text.unicode_markup).lstrip("\ufeff").encode()
+    found = text.original_encoding
+    data = b"\n" + (text.markup if found == "utf-8" else str(text.unicode_markup).encode())
+    del text  # a large file is held once
     if b"\0" in data:
         raise ValueError("this is not plain text. Save it as CSV or .xlsx, or set encoding=...")
     sheet = _text(data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data)
-    if (found := text.original_encoding) in tried[1:]:
+    if found in tried[1:]:
         sheet.notes.append(Note("the text", f"read as {found}; if it looks odd, set encoding=..."))
     return sheet
 

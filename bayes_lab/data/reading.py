@@ -88,7 +88,9 @@ def _aligned(paths: list[Any], features: Any, encoding: Any) -> tuple[list[Any],
         with opened(path, encoding) as (columns, own):
             _check_single_comma(columns)
             parts.append((Path(path).name, [c for c in columns if len(c.sample)] or columns, own))
-    model = max(parts, key=lambda part: (part[1][0].sheet.header, _named(c.name for c in part[1])))
+    model = max(
+        parts, key=lambda part: (part[1][0].sheet.header, has_names(c.name for c in part[1]))
+    )
     usual, frames, notes = {plain(c.name): c.name for c in model[1]}, list[Any](), []
     orders = {tuple(plain(c.name) for c in columns) for _, columns, _ in parts}
     for name, columns, own in parts:
@@ -187,8 +189,8 @@ def _table(frame: Any, y: Any, source: str, notes: list[Note], by_default: bool)
                 why = "left out: it has gaps; to keep it, choose it with features=[...]"
                 notes.append(Note(f"column {name!r}", why))
                 frame = frame.drop(columns=name)
-    return complete_rows(frame, y, source, notes, _named(frame))
+    return complete_rows(frame, y, source, notes, has_names(frame))
 
 
-def _named(names: Iterable[str]) -> bool:
+def has_names(names: Iterable[str]) -> bool:
     return not all(re.fullmatch(r"column \d+", name) for name in names)

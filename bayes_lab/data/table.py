@@ -88,7 +88,7 @@ def complete_rows(frame: Any, y: Any, source: str, notes: Sequence[Note], named:
             "Fill the gaps, or choose other columns with features=[...]."
         )
     numeric = frame.select_dtypes(float)
-    x = np.compress(keep, numeric.to_numpy(float).T, axis=1).T
+    x = (numeric if keep.all() else numeric[keep]).to_numpy(float, copy=True)
     y_kept = np.array(labels).take(codes)
     return Table(x, y_kept, list(numeric), labels, source, tuple(notes), named, (frame, y))
 

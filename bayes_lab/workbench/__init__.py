@@ -1,0 +1,1 @@
+"""Pages for a learner's own files, which need no code."""
