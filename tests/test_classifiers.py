@@ -47,14 +47,28 @@ def test_a_function_is_a_rule(world, rule):
     assert bl.count_errors(rule, x, y).error == pytest.approx(1 - right.mean())
 
 
-def test_one_neighbour_on_a_line_against_its_exact_cells():
-    x, y = LINE.sample(2000, seed=3)
+def test_a_deep_tree_in_the_plane_against_its_exact_boxes():
+    world = bl.World([bl.Gaussian([0, 0], sd=1), bl.Gaussian([2, 1], sd=1)], [0.7, 0.3])
+    model = DecisionTreeClassifier(random_state=0).fit(*world.sample(2000, seed=1))
+    cuts = [np.unique([-9, 11, *model.tree_.threshold[model.tree_.feature == j]]) for j in (0, 1)]
+    middles = np.meshgrid(*((cut[1:] + cut[:-1]) / 2 for cut in cuts), indexing="ij")
+    decided = model.predict(np.reshape(middles, (2, -1)).T)
+    expected = []
+    for label, density in zip(world.labels, world.densities, strict=True):
+        sides = [np.diff(stats.norm.cdf(cuts[j], density.mean[j])) for j in (0, 1)]
+        expected.append(np.outer(*sides).ravel()[decided != label].sum())
+    assert bl.evaluate(model, world).class_errors == pytest.approx(expected, abs=5e-4)
+
+
+@pytest.mark.parametrize(("n", "tolerance"), [(2000, 1e-5), (30_000, 5e-4)])
+def test_one_neighbour_on_a_line_against_its_exact_cells(n, tolerance):
+    x, y = LINE.sample(n, seed=3)
     order = np.argsort(x)
     edges = np.r_[-np.inf, (x[order][1:] + x[order][:-1]) / 2, np.inf]
     masses = np.diff([stats.norm.cdf(edges), stats.norm.cdf(edges, 2.5, 1.2)])
     expected = [masses[i, y[order] != label].sum() for i, label in enumerate(LABELS)]
     model = KNeighborsClassifier(1).fit(x[:, None], y)
-    assert bl.evaluate(model, LINE).class_errors == pytest.approx(expected, abs=1e-5)
+    assert bl.evaluate(model, LINE).class_errors == pytest.approx(expected, abs=tolerance)
 
 
 def test_a_classifier_agrees_with_our_own_model_under_any_loss_and_priors():

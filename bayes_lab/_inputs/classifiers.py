@@ -5,13 +5,14 @@ They are recognised by what they offer, so that scikit-learn need not be importe
 
 import copy
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from .arrays import Floats, as_numbers, as_points, flat_if_single, is_numeric
 from .labels import as_labels, label_array
-from .names import Label, Names, columns_by_name, features_of, listed, plain, positions
+from .names import CATEGORIES, Label, Names, columns_by_name, features_of, listed, plain, positions
 
 NOT_A_RULE = (
     "A rule is a BayesRule(belief), a fitted classifier, or a function from x to labels. "
@@ -111,12 +112,16 @@ class Decisions(Adapter):
 
     def _call(self, points: Any) -> Any:
         """One feature may have shape (n,) or (n, 1), and a function is written for one of them."""
-        if self.dim != 1 or not isinstance(points, np.ndarray):
-            return self.model(copy.copy(points))
+        if self.dim == 1 and isinstance(points, np.ndarray):
+            with suppress(IndexError, ValueError):
+                return self.model(flat_if_single(points).copy())
         try:
-            return self.model(flat_if_single(points).copy())
-        except (IndexError, ValueError):
-            return self.model(points.copy())
+            return self.model(copy.copy(points))
+        except ValueError as error:
+            raise ValueError(
+                f"The rule failed: {error} It is given many points at once, and must give a label "
+                "for each, as np.where(x > 1.6, 2, 1) does."
+            ) from error
 
 
 def function_inputs(x: Any) -> tuple[int | None, Names | None]:
@@ -170,7 +175,15 @@ def as_fitter(fit: Any) -> Callable[..., Any]:
         from sklearn.base import clone
 
         fresh = clone(model, safe=False)
-        fresh.fit(as_points(x) if np.ndim(x) == 1 and is_numeric(x) else x, np.asarray(y))
+        try:
+            fresh.fit(as_points(x) if np.ndim(x) == 1 and is_numeric(x) else x, np.asarray(y))
+        except ValueError as error:
+            if not (marked := getattr(x, "attrs", {}).get(CATEGORIES)):
+                raise
+            raise ValueError(
+                f"{error}. The table has the categories {listed(marked)}. To give the classifier "
+                "only its numbers, pass table.x, table.y."
+            ) from error
         return fresh
 
     return fit_afresh

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs.arrays import Floats, Integers
+from .._inputs.arrays import Floats
 from .._inputs.categories import Coded, Columns, as_numeric_values, outcomes_of
 from .._inputs.names import plain
-from .regions import Regions, Rule
+from .regions import Regions, Rule, halfway
 from .sums import CACHE, blocks
 
 MOST_CELLS = 2**22  # 22 yes/no features, which take a few seconds
@@ -50,11 +50,6 @@ def regions_among(rule: Rule) -> Regions:
     """With one discrete feature, thresholds lie halfway between values that are decided apart."""
     values = np.sort(as_numeric_values(plain(outcomes_of(rule.densities, 0))))
     return halfway(values, rule.choose(values))
-
-
-def halfway(positions: Floats, action: Integers) -> Regions:
-    i = np.flatnonzero(action[1:] != action[:-1])
-    return Regions((positions[i] + positions[i + 1]) / 2, np.append(action[0], action[i + 1]))
 
 
 def ratio_thresholds(densities: Sequence[Any]) -> Floats:

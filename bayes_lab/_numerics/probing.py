@@ -1,7 +1,8 @@
-"""A rule of which nothing is known but its answers: ask at many points, and bisect each change.
+"""A rule of which nothing is known but its answers, so that it must be asked at many points.
 
-There is no margin to steer by and no density to say where the detail lies, so the grids are much
-finer than for a rule with densities, and a region that falls between two points is missed.
+It may be ragged, like one neighbour or a deep tree, with slivers too thin for any grid. Measuring
+the slivers that a grid happens to hit would count too few of them, so a ragged rule gives each
+point's whole share of the probability to that point's answer, and the misses average out.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,23 +11,23 @@ from typing import Any
 import numpy as np
 
 from .._inputs.arrays import Floats, Integers
-from .grids import grid_for
-from .quadrature import adaptive_simpson, panels_between
-from .regions import Regions
-from .slices import Slices
+from .grids import distinct_parts, grid_for, parts
+from .regions import Regions, halfway
+from .sums import blockwise
 
 Choose = Callable[[Floats], Integers]  # from points to actions
 
-ON_LINE = 2**16  # points. One neighbour among 2,000 samples leaves dozens to a region
-LINES, ALONG = 256, 384  # in the plane: lines to start with, and points on each
-HALVINGS = {1: 24, 2: 5}  # of a grid interval, by the number of features
-ROUGHNESS = 2e-5  # allowed to a panel. Finer, and Simpson's rule chases each cell of one neighbour
+ON_LINE, ON_RAGGED_LINE = 2**16, 2**20  # points
+MOST_CHANGES = 500  # beyond these it is ragged. One neighbour gets there at about 3,000 samples
+HALVINGS = 24  # of a grid interval, which leaves about 1e-11 of an sd
 MAGNITUDES = np.geomspace(1e-9, 1e12, ON_LINE // 2)  # each is 0.15% above the last
+FIBONACCI = 75_025, 121_393  # neighbouring ones make the most even lattice of a square
+TABLE = 4096  # values of a cdf, between which its quantiles are interpolated
 
 
 def regions_under(choose: Choose, truths: Sequence[Any]) -> Regions:
     """The regions wherever these densities have probability."""
-    return regions_on(choose, refined(grid_for(truths), ON_LINE))
+    return regions_on(choose, refined(grid_for(truths), ON_LINE), ON_RAGGED_LINE)
 
 
 def regions_anywhere(choose: Choose) -> Regions:
@@ -40,44 +41,52 @@ def regions_anywhere(choose: Choose) -> Regions:
     return regions_on(choose, grid)
 
 
-def regions_on(choose: Choose, grid: Floats) -> Regions:
-    """The regions between the ends of an ascending grid."""
+def regions_on(choose: Choose, grid: Floats, if_ragged: int = 0) -> Regions:
+    """The regions between the ends of an ascending grid, or of `if_ragged` points like it."""
     action = choose(grid[:, None])
     i = np.flatnonzero(action[1:] != action[:-1])
-    found = bisect(lambda x: choose(x[:, None]) == action[i], grid[i], grid[i + 1], HALVINGS[1])
-    return Regions(found, np.append(action[0], action[i + 1]))
-
-
-def bisect(same: Callable[[Floats], np.ndarray], low: Floats, high: Floats, steps: int) -> Floats:
-    """Where `same`, which holds at each `low` and not at each `high`, stops holding."""
-    for _ in range(steps if len(low) else 0):
+    if if_ragged and len(i) > MOST_CHANGES:
+        grid = refined(grid, if_ragged)
+        return halfway(grid, choose(grid[:, None]))
+    low, high = grid[i], grid[i + 1]
+    for _ in range(HALVINGS if len(i) else 0):
         middle = (low + high) / 2
-        onward = same(middle)
+        onward = choose(middle[:, None]) == action[i]
         low, high = np.where(onward, middle, low), np.where(onward, high, middle)
-    return (low + high) / 2
+    return Regions((low + high) / 2, np.append(action[0], action[i + 1]))
 
 
 def refined(grid: Floats, size: int) -> Floats:
-    """`size` points along the last axis, crowded wherever the grid's own are."""
-    place = np.linspace(0, grid.shape[-1] - 1, size)
-    i = place.astype(int).clip(max=grid.shape[-1] - 2)
-    return grid[..., i] + (place - i) * (grid[..., i + 1] - grid[..., i])
+    """`size` points, crowded wherever the grid's own are."""
+    return np.interp(np.linspace(0, len(grid) - 1, size), np.arange(len(grid)), grid)
 
 
 def probed_masses(choose: Choose, truths: Sequence[Any], actions: int) -> Floats:
     """The probability of each action's region in the plane, indexed [action][truth]."""
-    slices = Slices([], truths)
+    shares = {}
+    for part in distinct_parts(truths):
+        points, weights = lattice_of(part)
+        shares[part] = np.bincount(blockwise(choose, points, 1), weights, actions) / weights.sum()
+    return np.transpose([sum(w * shares[part] for part, w in parts(truth)) for truth in truths])
 
-    def masses(x1: Floats) -> Floats:
-        grid = refined(slices.along(x1), ALONG)
-        action = choose(np.column_stack([x1.repeat(ALONG), grid.ravel()])).reshape(grid.shape)
-        line, i = np.nonzero(action[:, 1:] != action[:, :-1])
-        before, after = action[line, i], action[line, i + 1]
 
-        def same(x2: Floats) -> np.ndarray:
-            return choose(np.column_stack([x1[line], x2])) == before
+def lattice_of(density: Any) -> tuple[Floats, Floats]:
+    """Weighted points that stand for a density of two features, more evenly than a sample."""
+    step, n = FIBONACCI
+    u1, u2 = (np.arange(n) + 0.5) / n, (np.arange(n) * step % n + 0.5) / n
+    first = density.marginal([0])
+    x1 = quantiles(first, u1)
+    if hasattr(density, "conditional"):
+        shape, centre, scale = density.conditional(x1)
+        return np.column_stack([x1, centre + scale * quantiles(shape, u2)]), np.ones(n)
+    second = density.marginal([1])  # take them as independent, and let the weights correct that
+    points = np.column_stack([x1, x2 := quantiles(second, u2)])
+    apart = first.pdf(x1) * second.pdf(x2)
+    return points, np.divide(density.pdf(points), apart, out=np.zeros(n), where=apart > 0)
 
-        position = bisect(same, grid[line, i], grid[line, i + 1], HALVINGS[2])
-        return slices.masses(x1, action[:, -1], (line, position, before, after), actions)
 
-    return adaptive_simpson(masses, panels_between(refined(slices.across(), LINES), 0), ROUGHNESS)
+def quantiles(density: Any, levels: Floats) -> Floats:
+    grid = grid_for([density])
+    grid = np.union1d(grid, refined(grid, TABLE))
+    below = density.cdf(grid)
+    return np.interp(levels * below[-1], below, grid)

@@ -23,16 +23,14 @@ def panels_between(grid: Floats, grain: float) -> Floats:
     return np.column_stack([grid[cuts[:-1]], grid[cuts[1:]]])[wide]
 
 
-def adaptive_simpson(
-    f: Callable[[Floats], Floats], panels: Floats, tolerance: float = TOLERANCE
-) -> Floats:
+def adaptive_simpson(f: Callable[[Floats], Floats], panels: Floats) -> Floats:
     """∫ f, quartering each panel until two Simpson rules agree on it. f gets ascending points."""
     total = np.zeros(())
     while len(panels):
         x = np.linspace(panels[:, 0], panels[:, 1], 5, axis=1)
         nodes, index = np.unique(x.ravel(), return_inverse=True)
         areas = np.einsum("p,pk...->p...k", np.ptp(x, axis=1), f(nodes)[index.reshape(x.shape)])
-        rough = np.abs(areas @ SIMPSON_ERROR).max(axis=(1, 2)) > tolerance
+        rough = np.abs(areas @ SIMPSON_ERROR).max(axis=(1, 2)) > TOLERANCE
         rough &= (np.diff(x) > 0).all(axis=1)  # or else it is as narrow as floats allow
         total = total + (areas[~rough] @ SIMPSON).sum(axis=0)
         panels = np.column_stack([x[rough, :-1].ravel(), x[rough, 1:].ravel()])

@@ -40,6 +40,12 @@ class Regions(NamedTuple):
     actions: Integers
 
 
+def halfway(positions: Floats, action: Integers) -> Regions:
+    """The regions, if each threshold lies halfway between the two points on either side of it."""
+    i = np.flatnonzero(action[1:] != action[:-1])
+    return Regions((positions[i] + positions[i + 1]) / 2, np.append(action[0], action[i + 1]))
+
+
 def find_regions(rule: Rule) -> Regions:
     """Every threshold on the whole line."""
     grid, action, margin = first_look(rule)

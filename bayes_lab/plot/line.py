@@ -12,9 +12,8 @@ from matplotlib.textpath import TextPath
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats
-from .._numerics.enumeration import halfway
 from .._numerics.probing import regions_on
-from .._numerics.regions import Regions
+from .._numerics.regions import Regions, halfway
 from ..core.classifier import Classifier, as_belief
 from ..core.rules import BayesRule
 from ..core.world import World
