@@ -10,6 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from .editions import STAMP, Edition, version
+from .translation import MARKER
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the chapters inside the package. In a checkout they stand beside it.
@@ -65,6 +66,8 @@ class Folder:
     def add(self, source: Path, edition: Edition) -> str:
         """Copy a file, beside the learner's own if there is one. It arrives whole or not at all."""
         self.path.mkdir(parents=True, exist_ok=True)
+        if edition.language != "en":
+            (self.path / MARKER).write_text(edition.language + "\n", encoding="utf-8")
         with TemporaryDirectory(dir=self.path, prefix=".copying-") as scratch:
             copy = Path(scratch, source.name)
             copy.write_bytes(content(source, edition))

@@ -6,12 +6,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from jupyterlab.labapp import LabApp
 
 from .editions import Edition
 from .folder import DEFAULT, Folder, chapters_in, locate
 from .server import SETTINGS
+from .translation import LANGUAGES, folder_language
 
 SWITCHES = {
     "present": "show the labs for a projector",
@@ -23,13 +25,21 @@ SWITCHES = {
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments, options = parse(sys.argv[1:] if argv is None else argv)
-    path = locate(arguments.folder)
+    path = chosen_path(arguments.folder, arguments.language)
     try:
         supply(Folder(path), arguments)
     except OSError as error:
         sys.exit(f"bayes-lab: cannot write to {path} ({error.strerror}). Name another folder.")
     if not arguments.copy_only:
         LabApp.launch_instance([*settings(path, arguments.present, options), *options])
+
+
+def chosen_path(named: str | None, language: str | None) -> Path:
+    """A second language gets a folder beside the first, unless a folder is named."""
+    path = locate(named)
+    if named is None and language not in (None, folder_language(path)) and chapters_in(path):
+        return path.resolve().with_name(f"{DEFAULT}-{language}")
+    return path
 
 
 def supply(folder: Folder, arguments: argparse.Namespace) -> None:
@@ -51,11 +61,14 @@ def supply(folder: Folder, arguments: argparse.Namespace) -> None:
 
 def chosen_edition(folder: Folder, arguments: argparse.Namespace) -> Edition:
     """The folder's own, unless another is asked for. Then the folder must not hold a mixture."""
-    asked = {"solutions": False} if arguments.no_solutions else {}
+    asked: dict[str, Any] = {"solutions": False} if arguments.no_solutions else {}
+    asked |= {"language": arguments.language} if arguments.language else {}
     edition = replace(folder.edition(), **asked)
     if asked and (others := folder.of_another_edition(edition)):
+        theirs = Edition.stamped(folder.stamps.get(others[0], {}))
+        how = "with its solutions" if theirs.language == edition.language else "in another language"
         sys.exit(
-            f"bayes-lab: {folder.path} already holds {others[0]} with its solutions, and no file "
+            f"bayes-lab: {folder.path} already holds {others[0]} {how}, and no file "
             "is ever overwritten. Name a new folder."
         )
     return edition
@@ -92,6 +105,7 @@ def parse(argv: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
     parser.add_argument("folder", nargs="?", metavar="FOLDER", help=where)
     for switch, meaning in SWITCHES.items():
         parser.add_argument(f"--{switch}", action="store_true", help=meaning)
+    parser.add_argument("--language", choices=LANGUAGES, help="of the prose; zh is Chinese")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('bayes-lab')}")
     flags = [name for key in LabApp.flags for name in ([key] if isinstance(key, str) else key)]
     ours = [*SWITCHES, "help", "version", ""]  # the last is a bare --

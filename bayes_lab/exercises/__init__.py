@@ -23,7 +23,8 @@ def check(exercise: str | Exercise, answer: Any) -> Verdict:
     >>> check(Number(1 / 3), 0.333).status
     'right'
     """
-    return (exercise if isinstance(exercise, Exercise) else find(exercise)).check(answer)
+    chosen = exercise if isinstance(exercise, Exercise) else find(exercise)
+    return chosen.check(answer).translated()
 
 
 def find(number: str) -> Exercise:

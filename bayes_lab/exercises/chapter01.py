@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import kurtosis, norm
 
+from ..translation import say
 from . import causes, messages
 from .compare import as_numbers, by_position, parts
 from .function import Function
@@ -48,7 +49,7 @@ class Sampling:
                 shown = {messages.GOT: got, messages.WANTED: wanted}
                 details = {name: show(value) for name, value in shown.items() if value is not None}
                 return wrong(given | details | {messages.CAUSE: cause})
-        return Verdict("right", messages.RIGHT_ON_ALL.format(count=len(self.cases)))
+        return Verdict("right", say(messages.RIGHT_ON_ALL).format(count=len(self.cases)))
 
 
 def columns(result: Any) -> list[np.ndarray]:

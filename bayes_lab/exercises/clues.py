@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ..translation import say
 from . import messages
 from .compare import as_numbers, by_position, has_names, matches, parts, same
 from .verdict import show
@@ -17,14 +18,14 @@ def form(result: Any, expected: Any) -> str | None:
         return form_of_parts(parts(by_position(result)) or [], expected)
     got, wanted = as_numbers(by_position(result)), as_numbers(expected)
     if got is not None and wanted is not None and got.squeeze().shape != wanted.squeeze().shape:
-        return messages.SHAPE.format(got=got.shape, wanted=wanted.shape)
+        return say(messages.SHAPE).format(got=got.shape, wanted=wanted.shape)
     return None
 
 
 def form_of_parts(pieces: list[Any], expected: tuple[Any, ...]) -> str | None:
     if len(expected) > 1 and (len(pieces) != len(expected) or any(map(form, pieces, expected))):
         shapes = ", ".join(str(getattr(as_numbers(part), "shape", "…")) for part in expected)
-        return messages.PARTS.format(count=len(expected), shapes=shapes)
+        return say(messages.PARTS).format(count=len(expected), shapes=shapes)
     return None
 
 
@@ -43,7 +44,9 @@ def first_difference(result: Any, expected: Any, within: float) -> dict[str, str
         return {}
     for index in np.argwhere(~matches(*pair, within)):
         got, wanted = (show(array[tuple(index)]) for array in pair)
-        return {messages.DIFFERENCE: messages.AT.format(index=show(index), got=got, wanted=wanted)}
+        return {
+            messages.DIFFERENCE: say(messages.AT).format(index=show(index), got=got, wanted=wanted)
+        }
     return {}
 
 
@@ -69,7 +72,7 @@ def in_all(results: list[Any], expected: list[Any]) -> str | None:
         return None
     largest = np.abs(wanted).argmax()
     if same(got, (factor := got[largest] / wanted[largest]) * wanted) and not same(factor, 1.0):
-        return messages.FACTOR.format(factor=factor)
+        return say(messages.FACTOR).format(factor=factor)
     if same(got - wanted, np.full(len(got), offset := got[0] - wanted[0])):
-        return messages.OFFSET.format(offset=offset)
+        return say(messages.OFFSET).format(offset=offset)
     return None

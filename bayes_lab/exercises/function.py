@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..translation import say
 from . import clues, messages
 from .compare import all_numbers, decimals, same
 from .number import finite
@@ -89,7 +90,7 @@ class Function:
             if all(passed) and not (np.any(slack) and self._hidden_mistake(trials, slack)):
                 count = len(self.cases)
                 headline = (
-                    messages.RIGHT_ON_ALL.format(count=count) if count > 1 else messages.RIGHT
+                    say(messages.RIGHT_ON_ALL).format(count=count) if count > 1 else messages.RIGHT
                 )
                 return Verdict("right", headline)
             if found := self._mistake(trials, passed, slack):
@@ -157,7 +158,7 @@ class Function:
             results = [trial.result for trial in trials]
             clue = clues.in_all(results, self._expected) or clues.in_one(result, expected)
         if not clue and any(passed):
-            clue = messages.PARTLY.format(passed=sum(passed), count=len(passed))
+            clue = say(messages.PARTLY).format(passed=sum(passed), count=len(passed))
         return {messages.CLUE: clue} if clue else {}
 
     def _report(self, trials: Trials, index: int, slack: Any, why: dict[str, str]) -> Verdict:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..translation import say
 from . import messages
 from .verdict import BLANK, Verdict, show
 
@@ -48,7 +49,7 @@ def cannot_start(answer: Any, names: list[str], case: Case) -> Verdict | None:
     try:
         inspect.signature(answer).bind(*case)
     except TypeError:
-        return Verdict("wrong", messages.ARGUMENTS.format(names=", ".join(names[: len(case)])))
+        return Verdict("wrong", say(messages.ARGUMENTS).format(names=", ".join(names[: len(case)])))
     except ValueError:  # some built-in functions have no signature
         pass
     return None
@@ -75,5 +76,5 @@ def locate(error: Exception) -> dict[str, str]:
     if frames:
         frame, number = [(f, n) for f, n in frames if f.f_globals is frames[0][0].f_globals][-1]
         if source := linecache.getline(frame.f_code.co_filename, number).strip():
-            details[messages.LINE.format(number=number)] = source
+            details[say(messages.LINE).format(number=number)] = source
     return details

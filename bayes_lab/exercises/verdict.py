@@ -8,6 +8,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from ..display import NOT_MATH, as_html
+from ..translation import say
 from . import messages
 
 LOOKS = {"not attempted": ("○", "#888888"), "right": ("✓", "#009E73"), "wrong": ("✗", "#D55E00")}
@@ -18,6 +19,11 @@ class Verdict:
     status: str  # "not attempted", "right" or "wrong"
     headline: str
     details: Mapping[str, str] = field(default_factory=dict)
+
+    def translated(self, language: str | None = None) -> "Verdict":
+        """In this language, by default the folder's. What has no translation stays as it is."""
+        details = {say(name, language): say(text, language) for name, text in self.details.items()}
+        return Verdict(self.status, say(self.headline, language), details)
 
     def __repr__(self) -> str:
         return "\n".join([self.headline, *(f"{k}: {v}" for k, v in self.details.items())])
