@@ -38,5 +38,6 @@ from .labs.controls import slider as slider
 from .labs.engine import Lab as Lab
 from .labs.engine import lab as lab
 from .labs.progress import progress as progress
+from .projector.view import Projector as Projector
 from .workbench.page import Workbench as Workbench
 from .workbench.upload import Upload as Upload

@@ -82,8 +82,10 @@ def say(message: str, names: Sequence[str] = ()) -> None:
 
 def settings(folder: Path, present: bool, options: Sequence[str]) -> list[str]:
     """Our options for JupyterLab, less any that the user's own options replace."""
-    page = "/voila/render/playground.ipynb" if present else "/lab/tree/00_start_here.ipynb"
+    page = "/projector" if present else "/lab/tree/00_start_here.ipynb"
     server = {"root_dir": folder.resolve(), "ip": "127.0.0.1", "allow_root": True, **SETTINGS}
+    if present:  # installing turns it on too, but a user's own configuration may not
+        server["jpserver_extensions"] = {"bayes_lab.projector.serving": True}
     ours = {f"ServerApp.{name}": value for name, value in server.items()}
     given = [option.lstrip("-").partition("=")[0] for option in options]
     replaced = {LabApp.aliases.get(name, name) for name in given}
