@@ -1,5 +1,6 @@
 """A notebook's Markdown as HTML that needs no network. Formulas become MathML."""
 
+import re
 from collections.abc import Mapping
 from html import escape
 from typing import Any
@@ -14,6 +15,7 @@ MATHML |= {"mtable", "mtr", "mtd", "mphantom", "menclose"}
 ANYWHERE = {"class", "style", "role", "id", "open", "display", "displaystyle", "mathvariant"}
 ANYWHERE |= {"stretchy", "fence", "form", "accent", "width", "linethickness", "columnalign"}
 ANYWHERE |= {"minsize", "maxsize", "movablelimits", "scriptlevel", "lspace", "rspace"}
+PICTURE = re.compile(r"<img\b[^>]*>", re.IGNORECASE)
 
 
 def sanitised(html: str | bytes) -> str:
@@ -34,6 +36,13 @@ def mathml(latex: str, display: str) -> str:
 
 
 class FormulaRenderer(IPythonRenderer):
+    # To embed pictures, nbconvert parses each piece of HTML alone, and so closes an open <details>.
+    def block_html(self, html: str) -> str:
+        return self.inline_html(html) + "\n"
+
+    def inline_html(self, html: str) -> str:
+        return PICTURE.sub(lambda tag: IPythonRenderer.inline_html(self, tag[0]), html)
+
     def inline_math(self, body: str) -> str:
         return mathml(body, "inline")
 

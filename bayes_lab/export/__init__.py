@@ -6,15 +6,11 @@ sanitised, and the page may neither run scripts nor fetch anything.
 
 from collections.abc import Iterator
 from copy import deepcopy
-from html import escape
 from pathlib import Path
 from typing import Any
 
-import nh3
 from jinja2 import pass_context
-from latex2mathml.converter import convert
 from nbconvert.exporters import HTMLExporter
-from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
 from ..markdown import render, sanitised
 from ..saving import drop_live_views

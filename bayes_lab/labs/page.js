@@ -79,7 +79,7 @@ function render({ model, el }) {
   el.classList.add("bayes-page")
   el.innerHTML = '<style></style><div class="bayes-notice" role="alert"></div>'
   const [style, notice] = el.children, { kernel } = model.widget_manager
-  const names = new MutationObserver(() => nameSliders(el.parentElement))
+  const names = new MutationObserver(() => el.parentElement && nameSliders(el.parentElement))
   let unwatch
   const placed = setInterval(() => { // nothing tells a view when it has been put on the page
     if (!el.isConnected) return

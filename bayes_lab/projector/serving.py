@@ -19,7 +19,7 @@ from voila.tornado.handler import TornadoVoilaHandler
 CODE = "import bayes_lab as bl\nbl.Projector()"
 # Seconds that a kernel waits for its page: to arrive at first, and to come back after a break.
 ARRIVAL, RETURN = 60, 20
-# Other extensions might ask the network for something, or bring their own kernels.
+# Any other would slow the page, and might ask the network for something.
 EXTENSIONS = [
     "anywidget",
     "@jupyter-widgets/jupyterlab-manager",
@@ -81,13 +81,20 @@ class ProjectorPage(TornadoVoilaHandler):
         await super().get(url_path_join(folder, "Bayes Lab.ipynb"))
 
 
+def own_mathjax(page_config: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """With neither of these, Voilà uses the MathJax that it ships with, and not a CDN's."""
+    return page_config | {"fullMathjaxUrl": None, "mathjaxConfig": None}
+
+
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
     return [{"module": __name__}]
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
     templates = [str(Path(__file__).parent), *collect_template_paths(["voila", "nbconvert"], "lab")]
-    voila = VoilaConfiguration(extension_allowlist=EXTENSIONS, show_tracebacks=True)
+    voila = VoilaConfiguration(
+        extension_allowlist=EXTENSIONS, show_tracebacks=True, page_config_hook=own_mathjax
+    )
     options = {"config": server.config, "template_paths": templates, "voila_configuration": voila}
     route = url_path_join(server.base_url, r"projector(/.*)?")
     server.web_app.add_handlers(".*$", [(route, ProjectorPage, options)])

@@ -66,7 +66,9 @@ function render({ model, el }) {
     words.scrollTop = 0
     Object.assign(reveal, { hidden: !(ready && label), textContent: label, ariaPressed: answered })
     // Only a lab that has opened goes into the address, so a reload escapes one that hangs.
-    if (ready && ALONE) history.replaceState(null, "", `#lab=${encodeURIComponent(key)}`)
+    // The token leaves it, as the whole room can read it.
+    const address = `${location.pathname}#lab=${encodeURIComponent(key).replace("%2F", "/")}`
+    if (ready && ALONE) history.replaceState(null, "", address)
   }
   const open = key => {
     menu.value = key
