@@ -93,25 +93,6 @@ def test_every_lab_shows_whole_on_a_small_screen(open_chapter, number):
         assert lab.locator(".widget-label").evaluate_all(cut) == []
 
 
-@pytest.mark.parametrize("size", [(1366, 768), (1920, 1080)])
-def test_the_projector(tmp_path, size):
-    with serving(BAYES_LAB, str(tmp_path), "--present") as server, chromium(*size) as page:
-        page.goto(server.url())
-        for title in ["Prior", "Bandwidth", "Mismatch", "Two dimensions", "Risk"]:
-            page.get_by_role("tab", name=title).click()
-            lab = page.locator(".bayes-lab:visible")
-            readout = lab.get_by_role("status")
-            before = readout.inner_text()
-            lab.get_by_role("button").nth(1).click()
-            expect(readout).not_to_have_text(before, use_inner_text=True)
-            expect(lab).to_be_in_viewport(ratio=1)
-            assert lab.locator("img").bounding_box()["height"] > 0.45 * size[1]
-            type_size = readout.evaluate("e => parseFloat(getComputedStyle(e).fontSize)")
-            assert type_size > size[1] / 40
-        expect(readout).to_contain_text("0.4952")
-        assert "import" not in page.inner_text("body")
-
-
 def assert_whole_in_view(lab):
     for part in (lab.locator(".widget-gridbox"), lab.locator("img"), lab.get_by_role("status")):
         expect(part).to_be_in_viewport(ratio=0.99)

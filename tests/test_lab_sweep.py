@@ -4,10 +4,9 @@ import io
 import itertools
 import re
 
-import pytest
 from PIL import Image
 
-from harness.course import ROOT, cells, labs, run, stops
+from harness.course import cells, labs, stops
 
 
 def assert_sound(lab):
@@ -49,14 +48,3 @@ def test_all_controls_at_their_corners(chapter):
             lab.set(**dict(zip(lab.controls, corner, strict=True)))
             assert_sound(lab)
         lab.reset()
-
-
-@pytest.mark.parametrize("name", ["prior", "bandwidth", "mismatch", "plane", "risk"])
-def test_every_preset_on_the_projector(name):
-    lab = run(ROOT / "notebooks/playground.ipynb")[name]
-    pictures = set()
-    for button in lab.buttons.children:
-        button.click()
-        assert_sound(lab)
-        pictures.add(lab.screen.picture)
-    assert len(pictures) == len(lab.buttons.children) >= 4

@@ -111,8 +111,9 @@ class Lab(Live):
         for title, settings in presets.items():
             self._know(settings)
             kept = {name: self._kept(name, value) for name, value in settings.items()}
+            if title not in self.recipe.presets:
+                self._add_button(title, partial(self._use_preset, title))
             self.recipe = replace(self.recipe, presets={**self.recipe.presets, title: kept})
-            self._add_button(title, partial(self._use_preset, title))
         return self
 
     def save(self, path: str | Path) -> None:
