@@ -7,6 +7,11 @@ from bayes_lab.labs.canvas import Canvas
 from harness.course import CHAPTERS, labs
 
 
+def number(text):
+    """The number that a reading starts with."""
+    return float(re.match(r"-?[\d.]+", text.replace("−", "-"))[0])
+
+
 class Reader:
     def __init__(self, recipe):
         self.recipe, self.canvas = recipe, Canvas(recipe)
@@ -20,7 +25,7 @@ class Reader:
         return self.canvas.frame(self.recipe.defaults | settings)
 
     def number(self, key, **settings):
-        return float(re.match(r"-?[\d.]+", self.texts(**settings)[key].replace("−", "-"))[0])
+        return number(self.texts(**settings)[key])
 
     def line(self, label, **settings):
         """The points of the curve with this label, as x and y."""

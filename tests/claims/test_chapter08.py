@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
+from readouts import reader
 from scipy.stats import norm
 
 import bayes_lab as bl
-from harness.claims import lab_of, number, readout, stops_of
 
 
 def test_the_tightest_budget_finds_three_in_ten():
-    found = number(readout(lab_of(8, "roc_lab"), budget=0.001)["ill found"])
+    found = reader(8, "roc_lab").number("ill found", budget=0.001)
     assert found == pytest.approx(30, abs=1.5)
 
 
@@ -17,14 +17,14 @@ def test_the_tightest_budget_finds_three_in_ten():
 def test_the_bar_is_the_slope_of_the_roc_curve(budget):
     rates = budget * np.array([0.999, 1.001])
     slope = np.ptp(norm.sf(norm.isf(rates), 2.5, 1.2)) / np.ptp(rates)
-    bar = number(readout(lab_of(8, "roc_lab"), budget=budget)["bar η"])
+    bar = reader(8, "roc_lab").number("bar η", budget=budget)
     assert bar == pytest.approx(slope, abs=0.006)
 
 
 def test_the_worst_case_is_least_at_the_top_of_the_arch_and_always_in_view(world):
-    lab = lab_of(8, "minimax_lab")
-    priors = stops_of(lab, "design")
-    worst = [number(readout(lab, design=prior)["worst case"]) for prior in priors]
+    lab = reader(8, "minimax_lab")
+    priors = lab.stops("design")
+    worst = [lab.number("worst case", design=prior) for prior in priors]
     towns = [world.with_priors([prior, 1 - prior]) for prior in priors]
     arch = [bl.evaluate(bl.BayesRule(town), town).error for town in towns]
     assert priors[np.argmin(worst)] == priors[np.argmax(arch)] == 0.455

@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
+from readouts import number, reader
 
 import bayes_lab as bl
-from harness.claims import lab_of, number, readout, stops_of
 from harness.course import CHAPTERS, run
 
 
 def test_with_14_patients_the_shared_model_is_best_on_average_but_not_every_time():
-    lab = lab_of(10, "size_lab")
-    shown = [readout(lab, n=14, seed=seed) for seed in stops_of(lab, "seed")]
+    lab = reader(10, "size_lab")
+    shown = [lab.texts(n=14, seed=seed) for seed in lab.stops("seed")]
     assert list(shown[0]) == ["shared", "full", "Parzen"]
     errors = np.array([[number(text) for text in texts.values()] for texts in shown])
     means = [number(text.partition("mean ")[2]) for text in shown[0].values()]
@@ -33,9 +33,9 @@ def test_with_14_patients_the_shared_boundary_is_the_steadiest(seeds):
 
 
 def test_with_300_patients_the_full_model_always_beats_the_shared():
-    lab = lab_of(10, "size_lab")
-    for seed in stops_of(lab, "seed"):
-        texts = readout(lab, n=300, seed=seed)
+    lab = reader(10, "size_lab")
+    for seed in lab.stops("seed"):
+        texts = lab.texts(n=300, seed=seed)
         assert number(texts["full"]) < number(texts["shared"])
 
 
@@ -49,7 +49,7 @@ def test_the_learning_curves_cross():
 
 
 def median_error(**values):
-    return number(readout(lab_of(10, "dimension_lab"), **values)["median error"])
+    return reader(10, "dimension_lab").number("median error", **values)
 
 
 def test_the_error_peaks():
@@ -58,10 +58,11 @@ def test_the_error_peaks():
 
 
 def test_shrinkage_has_a_best_value_and_never_catches_up_with_four_markers():
-    errors = {s: median_error(s=s) for s in stops_of(lab_of(10, "dimension_lab"), "s")[::2]}
+    errors = {s: median_error(s=s) for s in reader(10, "dimension_lab").stops("s")[::2]}
     assert errors[0.3] == pytest.approx(17, abs=0.5)
     assert errors[0.3] == pytest.approx(min(errors.values()), abs=0.5)
     assert errors[1] > errors[0.6] > errors[0.3] > median_error(d=4) + 2
+    assert errors[0.1] < errors[0] - 10
 
 
 def test_shrinkage_cannot_mend_a_feature_that_is_constant_in_one_class():

@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
-
-from harness.claims import lab_of, number, readout, stops_of
+from readouts import number, reader
 
 
 def test_the_true_error_levels_off_while_the_training_error_vanishes():
-    lab = lab_of(11, "overfit_lab")
-    h = np.array(stops_of(lab, "h"))
-    training, true = np.transpose([[*map(number, readout(lab, h=w).values())] for w in h])
+    lab = reader(11, "overfit_lab")
+    h = np.array(lab.stops("h"))
+    training, true = np.transpose([[*map(number, lab.texts(h=w).values())] for w in h])
     assert training[0] <= 1
     assert np.ptp(true[h <= 0.01]) < 0.5
     assert true[0] - true.min() == pytest.approx(4, abs=0.5)

@@ -2,15 +2,15 @@
 
 import numpy as np
 import pytest
+from readouts import number, reader
 
 import bayes_lab as bl
-from harness.claims import lab_of, number, readout, stops_of
 from harness.course import CHAPTERS, run
 
 
 def errors_of_each_model(**pair):
-    lab = lab_of(12, "features_lab")
-    return [number(readout(lab, model=m, **pair)["total error"]) for m in stops_of(lab, "model")]
+    lab = reader(12, "features_lab")
+    return [lab.number("total error", model=m, **pair) for m in lab.stops("model")]
 
 
 def test_a_better_feature_saves_more_than_a_better_model():
@@ -28,10 +28,10 @@ def test_all_models_do_well_on_a_good_pair_and_none_on_a_bad_one():
 
 
 def test_a_cost_of_ten_cuts_the_misses_to_one_in_twenty_with_every_model():
-    lab = lab_of(12, "cancer_lab")
-    assert number(readout(lab)["error on malignant"]) == pytest.approx(25, abs=2)
-    for model in stops_of(lab, "model"):
-        texts = readout(lab, cost=10, model=model)
+    lab = reader(12, "cancer_lab")
+    assert lab.number("error on malignant") == pytest.approx(25, abs=2)
+    for model in lab.stops("model"):
+        texts = lab.texts(cost=10, model=model)
         assert number(texts["error on malignant"]) == pytest.approx(5, abs=1)
         assert 28 < number(texts["error on benign"]) < 43
 
