@@ -232,6 +232,9 @@ def test_files_on_disk_and_closing():
 
 def test_upload():
     upload = bl.Upload(lambda table: widgets.Label(table.source))
+    upload.label.value = "town"  # typed before there is a file
+    send(upload.files, "survey.xlsx")
+    assert "north" in upload.table.labels
     send(upload.files, "MALE.TXT", "FEMALE.TXT")
     assert upload.table.labels == ("MALE", "FEMALE")
     first = upload.view

@@ -49,7 +49,7 @@ class Upload(Live):
         super().close()
 
     def _arrived(self, _: object) -> None:
-        if self.label.value:  # it named a column of the previous file
+        if self.label.value and self.table:  # it named a column of the previous file
             self.label.value = ""
         else:
             self._show()
