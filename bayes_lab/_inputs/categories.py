@@ -31,6 +31,7 @@ from .names import (
 
 Categories = Mapping[int, Names]  # the values of each column that holds categories
 UNKNOWN = -1  # the code of a value that is to count for no class
+WIDE = 64  # features. A row this long is as quick to work along, so a copy would gain nothing
 
 
 class Coded:
@@ -120,7 +121,8 @@ def held_out(x: Any, model: Any) -> Any:
 
 def by_column(points: Any) -> Any:
     """NumPy is much faster down a long column."""
-    return np.asfortranarray(points) if isinstance(points, np.ndarray) else points
+    narrow = isinstance(points, np.ndarray) and points.shape[1] < WIDE
+    return np.asfortranarray(points) if narrow else points
 
 
 def as_training_rows(x: Any) -> Any:

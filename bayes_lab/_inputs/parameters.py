@@ -138,7 +138,8 @@ def check_spread(groups: Mapping[Label, Any], features: Names | None) -> None:
     """Naive Bayes needs each measurement to vary within each class."""
     for label, rows in groups.items():
         if numeric := isinstance(rows, np.ndarray):
-            constant = (rows == rows[0]).all(axis=0)
+            constant = rows[-1] == rows[0]  # only these few need a closer look
+            constant[constant] = np.ptp(rows[:, constant], axis=0) == 0
         else:
             constant = [isinstance(c, np.ndarray) and (c == c[0]).all() for c in rows.each]
         if np.any(constant):
