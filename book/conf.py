@@ -1,4 +1,4 @@
-"""The course as a static site, from the notebooks' saved outputs. Build it with `make book`."""
+"""Sphinx's settings. `build.py` assembles the pages, and adds the settings that hold words."""
 
 import hashlib
 from base64 import b64decode
@@ -8,13 +8,7 @@ import nbformat
 from docutils import nodes
 from sphinx.application import Sphinx
 
-project = html_title = "Bayes Lab"
-extensions = ["myst_nb"]
-
-# The source folder is the repository's root, so that the chapters are read where they stand.
-root_doc = "book/contents"
-include_patterns = ["book/*.md", "notebooks/[0-9][0-9]_*.ipynb"]
-exclude_patterns = [".*", "_build"]
+extensions = ["myst_nb", "book.formulas", "book.search"]
 
 nb_execution_mode = "off"
 myst_enable_extensions = ["dollarmath"]
@@ -22,13 +16,20 @@ myst_dmath_double_inline = True
 myst_heading_anchors = 3
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"footer_content_items": [], "home_page_in_toc": True}
-html_context = {"default_mode": "light"}  # the pictures have white backgrounds
-html_sourcelink_suffix = ""
+html_theme_options = {
+    "footer_content_items": [],
+    "home_page_in_toc": True,
+    "show_prev_next": False,  # each chapter ends with its own links
+    "use_download_button": False,
+    "use_fullscreen_button": False,
+}
+html_context = {"default_mode": "auto"}
+html_copy_source = False
+html_search_language = "en"  # in every edition: see search.py
 html_static_path = ["static"]
-html_css_files = ["book.css"]
+html_css_files = ["book.css", "player.css"]
+html_js_files = [(f"{name}.js", {"defer": "defer"}) for name in ("player", "exercise", "book")]
 templates_path = ["templates"]
-html_additional_pages = {"index": "redirect.html"}
 
 
 def describe_pictures(app: Sphinx, doctree: nodes.document) -> None:

@@ -1,0 +1,9 @@
+import js from "@eslint/js"
+import globals from "globals"
+
+export default [
+  js.configs.recommended,
+  { rules: { "prefer-const": "error", "no-var": "error", "no-shadow": "error" } },
+  { files: ["*.js"], languageOptions: { globals: globals.node } },
+  { files: ["static/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+]

@@ -1,0 +1,92 @@
+"""Run a chapter in a kernel, to find the labs and the paper exercises that each cell shows."""
+
+import base64
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import nbformat
+from nbclient import NotebookClient
+
+from bayes_lab.server import OwnKernel
+
+from . import cache
+
+REPORT = "application/x.bayes-book+json"
+
+
+class Found(NamedTuple):
+    """What one code cell shows."""
+
+    labs: list[bytes]  # each a pickled recipe
+    exercises: list[dict[str, Any]]  # each as `Number.as_data` gives it
+
+
+def find(path: Path, store: Path) -> list[Found]:
+    """One entry for each code cell. The chapter is run only if its code or ours has changed."""
+    code = [c for c in nbformat.read(path, as_version=4).cells if c.cell_type == "code"]
+    ours = cache.package(), cache.contents([__file__]), cache.beside(path)
+    saved = store / f"{path.stem}-{cache.key([c.source for c in code], *ours)}.json"
+    if not saved.exists():
+        cache.store(saved, json.dumps(run(code, path.parent)).encode())
+    return [
+        Found(
+            [base64.b64decode(report["lab"]) for report in reports if "lab" in report],
+            [report["exercise"] for report in reports if "exercise" in report],
+        )
+        for reports in json.loads(saved.read_bytes())
+    ]
+
+
+def run(code: list[nbformat.NotebookNode], folder: Path) -> list[list[dict[str, Any]]]:
+    first = nbformat.v4.new_code_cell(f"__import__({__name__!r}).finding.listen()")
+    notebook = nbformat.v4.new_notebook(cells=[first, *code])
+    client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
+    client.create_kernel_manager().kernel_spec_manager = OwnKernel()
+    paths = [str(Path(__file__).parent.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
+    # A recipe's bytes are its key, so they must not depend on the process that made them.
+    steady = {"IPYKERNEL_CELL_NAME": "<cell>", "PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1"}
+    env = os.environ | steady | {"PYTHONPATH": os.pathsep.join(paths)}
+    return [
+        [o.data[REPORT] for o in cell.outputs if REPORT in o.get("data", {})]
+        for cell in client.execute(cwd=str(folder), env=env).cells[1:]
+    ]
+
+
+def listen() -> None:
+    """In the kernel: from now on, report each lab that is shown and each blank that is checked."""
+    import ipywidgets
+    from IPython import get_ipython
+    from IPython.display import display
+
+    import bayes_lab
+    from bayes_lab import exercises
+    from bayes_lab.labs.live import Live
+    from bayes_lab.labs.snapshot import dumps
+
+    def report_labs(widget: Any) -> None:
+        if isinstance(widget, bayes_lab.Lab):
+            recipe, shown = widget.recipe, widget.values
+            controls = {name: replace(c, value=shown[name]) for name, c in recipe.controls.items()}
+            presets = {title: recipe.defaults | dict(p) for title, p in recipe.presets.items()}
+            pickled = dumps(replace(recipe, controls=controls, presets=presets))
+            display({REPORT: {"lab": base64.b64encode(pickled).decode()}}, raw=True)
+        elif not isinstance(widget, Live):  # the workbench keeps its labs to itself
+            for child in getattr(widget, "children", ()):
+                report_labs(child)
+
+    def check(exercise: Any, answer: Any) -> exercises.Verdict:
+        verdict = plain_check(exercise, answer)
+        if not isinstance(exercise, exercises.Exercise):
+            exercise = exercises.find(exercise)
+        if isinstance(exercise, exercises.Number) and verdict.status == "not attempted":
+            display({REPORT: {"exercise": exercise.as_data()}}, raw=True)
+        return verdict
+
+    shell: Any = get_ipython()
+    for kind in (ipywidgets.Box, Live):
+        shell.display_formatter.ipython_display_formatter.for_type(kind, report_labs)
+    plain_check = exercises.check
+    bayes_lab.check = exercises.check = check

@@ -1,0 +1,167 @@
+"""Record labs' frames, on every core, into files that static/player.js reads."""
+
+import base64
+import gzip
+import json
+import math
+import pickle
+import sys
+import time
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from joblib import Parallel, delayed
+
+from bayes_lab.labs.canvas import Canvas
+from bayes_lab.labs.recipe import Recipe, Texts
+from bayes_lab.labs.snapshot import dumps
+from bayes_lab.plot.figures import png
+
+from . import cache, stops, tracing
+from .tracing import Mark, Pen, trace
+
+BATCH = 200  # frames for one process at a time: enough to repay the stage that it must draw first
+
+
+class Frame(NamedTuple):
+    background: tuple[Mark, ...]
+    layer: tuple[Mark, ...]
+    texts: Texts
+    error: str = ""
+
+
+@dataclass
+class Recording:
+    """One lab of a chapter. Its files are `name`.js, the frames, and `name`.png, the still."""
+
+    pickled: bytes
+    chapter: Path
+    prose: str = ""
+
+    def __post_init__(self) -> None:
+        with at_home(self.chapter):
+            self.recipe: Recipe = pickle.loads(self.pickled)
+            canvas = Canvas(self.recipe)
+            self.texts = canvas.frame(self.recipe.defaults)
+            self.still = png(canvas.pixels(2))
+        self.size = tracing.whole(canvas.figure.bbox.size).tolist()
+        restaged = any(self.recipe.controls[name].slides for name in self.recipe.staged)
+        quick = canvas.kept and not restaged
+        self.plan = stops.plan(self.recipe, self.prose, stops.FRAMES if quick else 0)
+
+    @cached_property
+    def title(self) -> str:
+        return f"{self.chapter.stem.partition('_')[0]}-{getattr(self.recipe.draw, '__name__', '')}"
+
+    @cached_property
+    def name(self) -> str:
+        ours = cache.package(drawing_only=True), cache.contents([__file__, tracing.__file__])
+        modules = cache.contents(self.chapter.parent.glob("*.py"))
+        title = "".join(letter for letter in self.title if letter.isalnum() or letter in "-_")
+        return f"{title}-{cache.key(self.pickled, self.plan.settings, modules, *ours)}"
+
+    def stop_texts(self, name: str) -> dict[int, str]:
+        """{position: value in words}, for the stops of one control that are recorded."""
+        control, index = self.recipe.controls[name], list(self.recipe.controls).index(name)
+        recorded = sorted({setting[index] for setting in self.plan.settings})
+        return {i: control.text(self.plan.stops[name][i]) for i in recorded}
+
+    def batches(self) -> Iterator[bytes]:
+        """The recipe with a share of the settings, in one pickle, as both hold menus' values."""
+        for start in range(0, len(self.plan.settings), BATCH):
+            settings = self.plan.settings[start : start + BATCH]
+            yield dumps((self.recipe, [self.plan.values(setting) for setting in settings]))
+
+
+def record(labs: Sequence[Recording], store: Path, jobs: int = -1) -> None:
+    """Put in `store` the frames of each lab that is not there yet."""
+    missing = {lab.name: lab for lab in labs if not (store / f"{lab.name}.js").exists()}
+    results = Parallel(jobs, return_as="generator", batch_size=1)(
+        delayed(draw_frames)(batch, lab.chapter)
+        for lab in missing.values()
+        for batch in lab.batches()
+    )
+    for lab in missing.values():
+        count = math.ceil(len(lab.plan.settings) / BATCH)
+        batches, seconds = zip(*islice(results, count), strict=True)
+        frames = [frame for batch in batches for frame in batch]
+        script = as_script(lab, frames)
+        cache.store(store / f"{lab.name}.js", script)
+        failed = sum(bool(frame.error) for frame in frames)
+        print(
+            f"{lab.title}: {len(frames)} frames, {len(script) / 1e6:.2f} MB, "
+            f"{sum(seconds):.1f} s of CPU" + (f"; {failed} show an error" if failed else ""),
+            flush=True,
+        )
+    list(results)  # lets the pool finish
+
+
+def draw_frames(pickled: bytes, chapter: Path) -> tuple[list[Frame], float]:
+    """Runs in a worker. Also returns the CPU time that it took."""
+    start, frames, traced = time.process_time(), [], None
+    with at_home(chapter):
+        recipe, settings = pickle.loads(pickled)
+        canvas = Canvas(recipe)
+        for values in settings:
+            try:
+                texts = canvas.frame(values)
+                with recipe.styled():
+                    if traced != canvas.background_number:
+                        with canvas.background():
+                            background = trace([canvas.figure], canvas.figure)
+                        traced = canvas.background_number
+                    frames.append(Frame(background, trace(canvas.layer, canvas.figure), texts))
+            except Exception as error:  # the notebook shows it in the picture's place, as we do
+                kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
+                frames.append(Frame((), (), {}, f"{kind}{error}"))
+    return frames, time.process_time() - start
+
+
+@contextmanager
+def at_home(chapter: Path) -> Iterator[None]:
+    """Let a lab find the files and modules beside its notebook, as it does in a kernel."""
+    sys.path.insert(0, str(chapter.parent))
+    try:
+        with chdir(chapter.parent):
+            yield
+    finally:
+        sys.path.remove(str(chapter.parent))
+
+
+class Numbering(dict[Any, int]):
+    """Gives each new thing the next number, so that what recurs is stored once."""
+
+    def __missing__(self, thing: Hashable) -> int:
+        return self.setdefault(thing, len(self))
+
+
+def as_script(lab: Recording, frames: Sequence[Frame]) -> bytes:
+    """Gzipped JSON inside a script, as a page opened from a folder may load no other file."""
+    strings, pens, backgrounds = Numbering(), Numbering(), Numbering()
+
+    def drawing(marks: Sequence[Mark]) -> list[int]:
+        return [n for m in marks for n in (pens[m.pen], strings[m.shape], strings[m.places])]
+
+    def described(pen: Pen) -> dict[str, Any]:
+        return pen._asdict() | {"clips": [strings[clip] for clip in pen.clips]}
+
+    film: dict[str, Any] = {"size": lab.size}
+    film["frames"] = {
+        ",".join(map(str, setting)): [
+            backgrounds[frame.background],
+            drawing(frame.layer),
+            list(frame.texts.items()),
+            frame.error,
+        ]
+        for setting, frame in zip(lab.plan.settings, frames, strict=True)
+    }
+    film["backgrounds"] = [drawing(marks) for marks in backgrounds]
+    film["pens"] = [described(pen) for pen in pens]
+    film["strings"] = list(strings)
+    packed = gzip.compress(json.dumps(film, separators=(",", ":")).encode(), 6, mtime=0)
+    return b'document.currentScript.frames = "%b"\n' % base64.b64encode(packed)
