@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
+BOOK_READY := .venv/.book-installed
 
-.PHONY: lab present test lint notebooks book bench requirements
+.PHONY: lab present test lint lint-book notebooks book bench requirements
 
 lab: $(READY)  ## open the course; pass options as ARGS="--port=8890"
 	$(BIN)/bayes-lab notebooks $(ARGS)
@@ -22,9 +23,11 @@ lint: $(READY)
 notebooks: $(READY)  ## refresh the saved outputs of changed notebooks; ARGS=--all for all
 	$(BIN)/python tools/refresh.py $(ARGS)
 
-book: $(READY)
-	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[book]"
-	$(BIN)/sphinx-build --fail-on-warning --conf-dir book . _build/html
+book: $(BOOK_READY)  ## needs Node.js; ARGS="--only 07-" records fewer labs
+	$(BIN)/python -m book $(ARGS)
+
+lint-book: $(BOOK_READY)  ## its JavaScript
+	cd book && npx --no eslint .
 
 bench: $(READY)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[bench]"
@@ -33,9 +36,17 @@ bench: $(READY)
 requirements:  ## pin again from pyproject.toml; needs uv
 	uv pip compile pyproject.toml --extra test --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make requirements" --quiet --output-file requirements.txt $(ARGS)
+	uv pip compile pyproject.toml --extra book --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make requirements" --quiet --constraints requirements.txt \
+		--output-file book/requirements.txt $(ARGS)
 
 $(READY): requirements.txt pyproject.toml
 	@$(PYTHON) -c "import sys; sys.exit('Bayes Lab needs Python 3.11 or later. Name one: make PYTHON=python3.12' if sys.version_info < (3, 11) else 0)"
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --requirement requirements.txt --editable .
+	touch $@
+
+$(BOOK_READY): $(READY) book/requirements.txt book/package-lock.json
+	$(BIN)/pip install --quiet --requirement book/requirements.txt
+	cd book && npm ci --ignore-scripts
 	touch $@

@@ -1,16 +1,16 @@
 """Put the site together: find the labs, record them, and give Sphinx each edition's pages."""
 
 import shutil
+import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
 from joblib import Parallel, delayed
-from sphinx.cmd.build import build_main
 
 from .finding import find
-from .formulas import KATEX
 from .pages import HERE, Chapter, Edition, gather, page
 from .recorder import Recording, record
 
@@ -27,9 +27,11 @@ notebooks/*
 """
 
 
-def build(paths: Sequence[Path], site: Path, store: Path, only: str = "", jobs: int = -1) -> None:
+def build(
+    paths: Sequence[Path], site: Path, store: Path, only: str = "", jobs: int = -1
+) -> list[Recording]:
     """Labs whose titles do not match `only` stay the pictures that their notebooks hold."""
-    if not (shutil.which("node") and KATEX.exists()):
+    if not (shutil.which("node") and (HERE / "node_modules").exists()):
         raise ValueError("The book needs Node.js for its formulas, and then `npm ci` in book/.")
     if not paths:
         raise ValueError("There are no chapters. Their names begin with a digit, as in 01_a.ipynb.")
@@ -41,6 +43,7 @@ def build(paths: Sequence[Path], site: Path, store: Path, only: str = "", jobs: 
     publish_frames(labs, store, site / "frames")
     for edition in [Edition()]:
         publish_pages(chapters, edition, site / edition.folder)
+    return labs
 
 
 def publish_frames(labs: Sequence[Recording], store: Path, folder: Path) -> None:
@@ -73,6 +76,7 @@ def publish_pages(chapters: Sequence[Chapter], edition: Edition, site: Path) -> 
         options = ["--quiet", "--fail-on-warning", f"--conf-dir={HERE}"]
         options += [f"--doctree-dir={Path(scratch, 'doctrees')}"]
         options += [f"--define={name}={value}" for name, value in settings.items()]
-        if build_main([*options, str(source), str(output)]):
+        command = [sys.executable, "-m", "sphinx", *options, str(source), str(output)]
+        if subprocess.run(command, cwd=HERE.parent).returncode:
             raise ValueError("Sphinx found the faults above, so the pages were not written.")
         shutil.copytree(output, site, dirs_exist_ok=True)

@@ -44,7 +44,8 @@ def run(code: list[nbformat.NotebookNode], folder: Path) -> list[list[dict[str, 
     first = nbformat.v4.new_code_cell(f"__import__({__name__!r}).finding.listen()")
     notebook = nbformat.v4.new_notebook(cells=[first, *code])
     client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
-    client.create_kernel_manager().kernel_spec_manager = OwnKernel()
+    manager: Any = client.create_kernel_manager()
+    manager.kernel_spec_manager, manager.transport_encryption = OwnKernel(), "auto"
     paths = [str(Path(__file__).parent.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
     # A recipe's bytes are its key, so they must not depend on the process that made them.
     steady = {"IPYKERNEL_CELL_NAME": "<cell>", "PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1"}

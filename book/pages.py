@@ -83,7 +83,8 @@ def prose_around(cells: Sequence[NotebookNode], index: int) -> str:
 def page(chapter: Chapter, edition: Edition) -> NotebookNode:
     notebook = edition.load(chapter.path)
     drop_live_views(notebook)
-    shown, cells = zip(chapter.found, chapter.labs, strict=True), []
+    shown = zip(chapter.found, chapter.labs, strict=True)
+    cells: list[NotebookNode] = []
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cells += code_cell(cell, *next(shown), edition, chapter.path.name)

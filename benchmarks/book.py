@@ -1,0 +1,124 @@
+"""The book, recorded from nothing and played in Chromium, beside `interact`."""
+
+import gzip
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from playwright.sync_api import Locator, Page, Route
+
+from book.build import build
+from book.recorder import Recording
+from harness.browser import chromium
+from harness.course import CHAPTERS, labs
+
+from .labs import jupyterlab, key_press, show
+from .proxy import distant
+from .report import header, row
+
+ARROWS = [f"Arrow{side}" for side in ("Left", "Right", "Left", "Right", "Left")]
+
+
+class Played(NamedTuple):
+    share: float  # of the screen's refreshes, in a drag
+    key_ms: float
+    loads_well: bool  # the still comes before the frames, and only this chapter's are fetched
+
+
+class Unlogged(SimpleHTTPRequestHandler):
+    def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+        """Keep each successful request out of the tables."""
+
+
+@contextmanager
+def hosted(site: Path) -> Iterator[int]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Unlogged, directory=str(site))) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield server.server_port
+        finally:
+            server.shutdown()
+
+
+def first_slider(lab: Recording) -> str:
+    controls = (lab.recipe.controls[name] for name in lab.plan.moving)
+    return next((control.label for control in controls if control.slides), "")
+
+
+def key_ms(handle: Locator) -> float:
+    handle.focus()
+    handle.press("ArrowRight")  # away from the lower end
+    handle.page.wait_for_timeout(1000)
+    return median(key_press(handle.page, key) for key in ARROWS)
+
+
+def play(page: Page, port: int, lab: Recording) -> Played:
+    held: list[Route] = []
+    asked: list[str] = []
+    page.on("request", note := lambda request: asked.append(request.url))
+    page.route(f"**/{lab.name}.js", lambda route: held.append(route))
+    page.goto(f"http://127.0.0.1:{port}/notebooks/{lab.chapter.stem}.html")
+    while not held:
+        page.wait_for_timeout(50)
+    figure = page.locator(f".lab[data-frames$='{lab.name}.js']").first
+    still_first = figure.locator("img").evaluate("image => image.naturalWidth > 0")
+    held[0].continue_()
+    page.wait_for_function("!document.querySelector('.lab:not(.lab-ready)')")
+    page.unroute_all()
+    page.remove_listener("request", note)
+    own_only = all(f"/frames/{lab.title[:3]}" in url for url in asked if "/frames/" in url)
+
+    figure.evaluate("lab => lab.scrollIntoView({block: 'center', behavior: 'instant'})")
+    slider = figure.get_by_role("slider", name=first_slider(lab), exact=True)
+    share = slider.evaluate("slider => dragShare(slider, 2000)")
+    return Played(share, key_ms(slider), still_first and own_only)
+
+
+def play_all(site: Path, chosen: list[Recording], round_trip: float) -> list[Played]:
+    with hosted(site) as port, distant(port, round_trip) as far, chromium(1366, 1000) as page:
+        page.add_init_script(path=Path(__file__).with_name("book.js"))
+        return [play(page, far, lab) for lab in chosen]
+
+
+def with_interact(page: Page, lab: Recording) -> float:
+    live = labs(lab.chapter).items()
+    name = next(name for name, each in live if each.recipe.caption == lab.recipe.caption)
+    control = show(page, "interact", lab.chapter, name, {name: first_slider(lab)})
+    return key_ms(control.locator(".noUi-handle"))
+
+
+def measure(site: Path, recorded: list[Recording]) -> None:
+    chosen = [lab for lab in recorded if first_slider(lab)]
+    near, far = play_all(site, chosen, 0), play_all(site, chosen, 0.15)
+    with jupyterlab("interact") as page:
+        peer = [with_interact(page, lab) for lab in chosen]
+    sent = [len(gzip.compress((site / f"frames/{r.name}.js").read_bytes())) / 1e6 for r in chosen]
+    table = [
+        (len(lab.plan.settings), size, a.share, b.share, a.key_ms, theirs / a.key_ms)
+        for lab, size, a, b, theirs in zip(chosen, sent, near, far, peer, strict=True)
+    ]
+    columns = "frames", "MB sent", "refreshes", "with 150 ms", "key ms", "× `interact`", "loading"
+    forms = ".0f", ".2f", ".0%", ".0%", ".0f", ".1f"
+    header("The book's labs", "lab", *columns)
+    for lab, numbers, a, b in zip(chosen, table, near, far, strict=True):
+        loading = "right" if a.loads_well and b.loads_well else "WRONG"
+        row(f"`{lab.title}`", *map(format, numbers, forms), loading)
+    row("**median**", *map(format, map(median, zip(*table, strict=True)), forms), "")
+
+
+def main(only: str) -> None:
+    with TemporaryDirectory() as scratch:
+        site, start = Path(scratch, "site"), time.perf_counter()
+        recorded = build(CHAPTERS, site, Path(scratch, "cache"), only)
+        minutes = (time.perf_counter() - start) / 60
+        size = sum(file.stat().st_size for file in site.rglob("*") if file.is_file()) / 1e6
+        header("The whole book", "labs", "minutes to build", "MB")
+        row(len(recorded), f"{minutes:.1f}", f"{size:.0f}")
+        measure(site, recorded)
