@@ -29,7 +29,7 @@ book: $(BOOK_READY)  ## needs Node.js; ARGS="--only 07-" records fewer labs
 lint-book: $(BOOK_READY)  ## its JavaScript
 	cd book && npx --no eslint .
 
-bench: $(READY)
+bench: $(BOOK_READY)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[bench]"
 	$(BIN)/python -m benchmarks $(ARGS)
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from . import chapters, labs, numerics, reading
+from . import book, chapters, labs, numerics, reading
 
 PARTS = {
     "numerics": numerics.main,
@@ -10,6 +10,7 @@ PARTS = {
     "chapters": chapters.main,
     "labs": labs.main,
     "delay": labs.delayed,
+    "book": book.main,
 }
 
 parser = argparse.ArgumentParser(prog="make bench", description=__doc__)

@@ -125,7 +125,7 @@ class Tracer(RendererBase):
             self.marks.append(Mark(pen, shape, places))
 
     def _length(self, points: float) -> float:
-        return round(float(UNITS * self.points_to_pixels(points)), 1)
+        return round(float(UNITS * self.points_to_pixels(points)), 2)
 
     def _pen(self, gc: Any, face: Any) -> Pen:
         if face is not None and (len(face) == 3 or gc.get_forced_alpha()):

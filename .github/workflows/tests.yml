@@ -47,7 +47,8 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - run: make lint book
+      - run: make lint lint-book
+      - run: REQUIRE_BROWSER=1 REQUIRE_BOOK=1 make test ARGS=tests/test_book.py
       - run: .ci/wheel
       - run: .ci/binder
 
