@@ -1,0 +1,132 @@
+"""Trusting the posterior."""
+
+from typing import Any
+
+import numpy as np
+from numpy import ndarray
+from scipy.special import expit
+
+from . import causes
+from .function import Function
+from .number import Number
+
+
+def scatter(samples: ndarray) -> ndarray:
+    return len(samples) * np.cov(samples.T, ddof=0)
+
+
+def within(healthy: ndarray, ill: ndarray) -> ndarray:
+    return scatter(healthy) + scatter(ill)
+
+
+def direction(healthy: ndarray, ill: ndarray, cov: ndarray) -> ndarray:
+    w = np.linalg.solve(cov, ill.mean(axis=0) - healthy.mean(axis=0))
+    return w / np.linalg.norm(w)
+
+
+def fisher(healthy: ndarray, ill: ndarray) -> ndarray:
+    return direction(healthy, ill, within(healthy, ill))
+
+
+def unscaled(healthy: ndarray, ill: ndarray, divisor: int) -> ndarray:
+    return np.linalg.solve(within(healthy, ill) / divisor, ill.mean(axis=0) - healthy.mean(axis=0))
+
+
+def losses(z: ndarray, ill: ndarray) -> ndarray:
+    return np.logaddexp(0, np.where(ill, -z, z))
+
+
+def mean_log_loss(z: ndarray, ill: ndarray) -> float:
+    return losses(z, ill).mean()
+
+
+def from_probabilities(p: Any, ill: ndarray) -> float:
+    return -np.log(np.where(ill, p, 1 - p)).mean()
+
+
+def clipped(margin: float) -> Any:
+    return lambda z, ill: from_probabilities(expit(z).clip(margin, 1 - margin), ill)
+
+
+def patients(healthy: int, ill: int, features: int) -> tuple[ndarray, ndarray]:
+    """Two classes that differ in size, mean and covariance."""
+    rng = np.random.default_rng(features)
+    mixes = rng.normal(size=(2, features, features))
+    return (
+        (rng.normal(size=(healthy, features)) @ mixes[0] + 3).round(1),
+        (rng.normal(size=(ill, features)) @ mixes[1] + rng.normal(3, 2, features)).round(1),
+    )
+
+
+EXERCISES = [
+    Number(
+        1 / 8,
+        {
+            causes.ODDS: 1 / 7,
+            "Take the square root of the odds, not of the probability.": 0.02**0.5,
+            "This doubles the probability. It is the log-odds that must be halved.": 0.04,
+            "This halves the probability. It is the log-odds that must be halved.": 0.01,
+            "This doubles the log-odds once more. Halve them.": 1 / (1 + 49**2),
+            "These are the corrected log-odds. Put them through the sigmoid.": -np.log(7),
+            causes.OTHER_CLASS: 7 / 8,
+        },
+        probability=True,
+    ),
+    Function(
+        fisher,
+        [patients(5, 3, 2), patients(12, 30, 3), patients(40, 9, 5)],
+        {
+            "This is the line between the means. It ignores the covariance.": lambda a, b: (
+                direction(a, b, np.eye(a.shape[1]))
+            ),
+            "This points towards the healthy. Subtract their mean from that of the ill.": (
+                lambda a, b: -fisher(a, b)
+            ),
+            "The direction is right. Now divide w by its length.": [
+                lambda a, b: unscaled(a, b, 1),
+                lambda a, b: unscaled(a, b, len(a) + len(b)),
+                lambda a, b: unscaled(a, b, len(a) + len(b) - 2),
+            ],
+            "The classes differ in size. Weight each covariance by its number of patients.": [
+                lambda a, b: direction(a, b, np.cov(a.T) + np.cov(b.T)),
+                lambda a, b: direction(a, b, np.cov(a.T, ddof=0) + np.cov(b.T, ddof=0)),
+            ],
+            "np.cov divides by n − 1. Give it ddof=0 before you weight it by n.": lambda a, b: (
+                direction(a, b, len(a) * np.cov(a.T) + len(b) * np.cov(b.T))
+            ),
+            causes.NO_INVERSE: lambda a, b: direction(a, b, np.linalg.inv(within(a, b))),
+            causes.NO_CORRELATION: lambda a, b: direction(a, b, np.diag(np.diag(within(a, b)))),
+        },
+    ),
+    Function(
+        mean_log_loss,
+        [
+            (np.array([2.0, -0.5, 1.2]), np.array([True, False, False])),
+            (np.array([-3.1, 0.4, -1.7, 2.6, 0.0]), np.array([True, True, False, True, False])),
+            (np.array([800.0, -2.0, 0.7, 45.0]), np.array([False, False, True, True])),
+            (np.array([-900.0, 1.5, -760.0]), np.array([True, True, False])),
+        ],
+        {
+            "A loss is minus the log of the probability. The sign is missing.": lambda z, ill: (
+                -mean_log_loss(z, ill)
+            ),
+            "The classes are swapped. A large z means ill.": lambda z, ill: mean_log_loss(z, ~ill),
+            causes.SUM_FOR_MEAN: lambda z, ill: losses(z, ill).sum(),
+            "The healthy count too. Each costs −ln(1 − p).": [
+                lambda z, ill: np.mean(losses(z, ill) * ill),
+                lambda z, ill: losses(z, ill)[ill].mean(),
+            ],
+            "This is in bits. Use natural logarithms.": lambda z, ill: (
+                mean_log_loss(z, ill) / np.log(2)
+            ),
+            "This is the Brier score.": lambda z, ill: np.mean((expit(z) - ill) ** 2),
+            "Far out, p rounds to 0 or 1 and exp overflows. Use np.logaddexp on z itself.": [
+                lambda z, ill: from_probabilities(expit(z), ill),
+                lambda z, ill: -np.mean(ill * np.log(expit(z)) + ~ill * np.log(1 - expit(z))),
+            ],
+            "Clipping p forgives the worst mistakes. Work from z itself.": [
+                clipped(margin) for margin in (np.finfo(float).eps, 1e-15, 1e-12, 1e-10, 1e-9)
+            ],
+        },
+    ),
+]
