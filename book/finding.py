@@ -5,11 +5,14 @@ import json
 import os
 from dataclasses import replace
 from pathlib import Path
+from pickle import PicklingError
 from typing import Any, NamedTuple
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 
+from bayes_lab.labs.snapshot import dumps
 from bayes_lab.server import OwnKernel
 
 from . import cache
@@ -30,7 +33,7 @@ def find(path: Path, store: Path) -> list[Found]:
     ours = cache.package(), cache.contents([__file__]), cache.beside(path)
     saved = store / f"{path.stem}-{cache.key([c.source for c in code], *ours)}.json"
     if not saved.exists():
-        cache.store(saved, json.dumps(run(code, path.parent)).encode())
+        cache.store(saved, json.dumps(run(code, path)).encode())
     return [
         Found(
             [base64.b64decode(report["lab"]) for report in reports if "lab" in report],
@@ -40,7 +43,7 @@ def find(path: Path, store: Path) -> list[Found]:
     ]
 
 
-def run(code: list[nbformat.NotebookNode], folder: Path) -> list[list[dict[str, Any]]]:
+def run(code: list[nbformat.NotebookNode], path: Path) -> list[list[dict[str, Any]]]:
     first = nbformat.v4.new_code_cell(f"__import__({__name__!r}).finding.listen()")
     notebook = nbformat.v4.new_notebook(cells=[first, *code])
     client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
@@ -50,10 +53,28 @@ def run(code: list[nbformat.NotebookNode], folder: Path) -> list[list[dict[str, 
     # A recipe's bytes are its key, so they must not depend on the process that made them.
     steady = {"IPYKERNEL_CELL_NAME": "<cell>", "PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1"}
     env = os.environ | steady | {"PYTHONPATH": os.pathsep.join(paths)}
-    return [
-        [o.data[REPORT] for o in cell.outputs if REPORT in o.get("data", {})]
-        for cell in client.execute(cwd=str(folder), env=env).cells[1:]
-    ]
+    try:
+        cells = client.execute(cwd=str(path.parent), env=env).cells[1:]
+    except CellExecutionError as error:
+        raise ValueError(f"{path.name} does not run. {error}") from None
+    reports = [[o.data[REPORT] for o in c.outputs if REPORT in o.get("data", {})] for c in cells]
+    if faults := [report["fault"] for each in reports for report in each if "fault" in report]:
+        raise ValueError(f"A lab in {path.name} cannot be recorded. {faults[0]}")
+    return reports
+
+
+def describe(lab: Any) -> dict[str, str]:
+    """In the kernel: a lab's recipe, made to open at the values that the lab is shown with."""
+    if lab.error:
+        return {"fault": f"It opens with an error: {lab.error}"}
+    recipe, shown = lab.recipe, lab.values
+    controls = {name: replace(c, value=shown[name]) for name, c in recipe.controls.items()}
+    presets = {title: recipe.defaults | dict(p) for title, p in recipe.presets.items()}
+    try:
+        pickled = dumps(replace(recipe, controls=controls, presets=presets))
+    except (TypeError, PicklingError) as error:
+        return {"fault": f"It uses something that cannot be copied, such as a widget: {error}"}
+    return {"lab": base64.b64encode(pickled).decode()}
 
 
 def listen() -> None:
@@ -65,15 +86,10 @@ def listen() -> None:
     import bayes_lab
     from bayes_lab import exercises
     from bayes_lab.labs.live import Live
-    from bayes_lab.labs.snapshot import dumps
 
     def report_labs(widget: Any) -> None:
         if isinstance(widget, bayes_lab.Lab):
-            recipe, shown = widget.recipe, widget.values
-            controls = {name: replace(c, value=shown[name]) for name, c in recipe.controls.items()}
-            presets = {title: recipe.defaults | dict(p) for title, p in recipe.presets.items()}
-            pickled = dumps(replace(recipe, controls=controls, presets=presets))
-            display({REPORT: {"lab": base64.b64encode(pickled).decode()}}, raw=True)
+            display({REPORT: describe(widget)}, raw=True)
         elif not isinstance(widget, Live):  # the workbench keeps its labs to itself
             for child in getattr(widget, "children", ()):
                 report_labs(child)

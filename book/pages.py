@@ -66,10 +66,13 @@ def gather(path: Path, found: list[Found], only: str = "") -> Chapter:
     """Plan the labs whose titles match `only`, with the prose that stands on either side."""
     cells = nbformat.read(path, as_version=4).cells
     code = [i for i, cell in enumerate(cells) if cell.cell_type == "code"]
-    labs = [
-        [Recording(pickled, path, prose_around(cells, i)) for pickled in shown.labs]
-        for i, shown in zip(code, found, strict=True)
-    ]
+    try:
+        labs = [
+            [Recording(pickled, path, prose_around(cells, i)) for pickled in shown.labs]
+            for i, shown in zip(code, found, strict=True)
+        ]
+    except ValueError as error:
+        raise ValueError(f"A lab in {path.name} cannot be recorded. {error}") from error
     return Chapter(path, found, [[r for r in each if re.search(only, r.title)] for each in labs])
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from bayes_lab.labs.recipe import Control, Recipe, Values, same
 
 FEWEST = {1: 50, 2: 20}  # stops on a slider, by the number of sliders that move; beyond these, 9
-FRAMES = 1600  # sliders get more stops than the fewest while a lab stays within this
+FRAMES = 2400  # sliders get more stops than the fewest while a lab stays within this
 MOST_FRAMES = 8000  # controls are held fixed until a lab is within this
 NUMBER = r"(?<![\w.])([-−]?\d+(?:,\d{3})*(?:\.\d+)?)(?:/([1-9]\d*))?(%)?"
 SPELLED = "zero one two three four five six seven eight nine ten eleven twelve"

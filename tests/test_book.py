@@ -268,3 +268,16 @@ def test_no_words_that_need_a_notebook_are_left(chapter):
     )
     words = r"Run All|Shift\+Enter|Not attempted|three dots|[Rr]un th(is|e) cell|File →"
     assert not re.findall(words, nbformat.writes(page))
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"), [("1 / 0", "division by zero"), ("lock.locked()", "cannot be copied")]
+)
+def test_a_lab_that_cannot_be_recorded_is_named(tmp_path, body, cause):
+    source = (
+        "import threading, bayes_lab as bl; lock = threading.Lock()\n"
+        f"bl.Lab(lambda ax: {body}, lambda fig: fig.subplots(), {{}})"
+    )
+    nbformat.write(new_notebook(cells=[new_code_cell(source)]), path := tmp_path / "1_bad.ipynb")
+    with pytest.raises(ValueError, match=f"1_bad.ipynb.*{cause}"):
+        find(path, tmp_path / "cache")
