@@ -77,6 +77,7 @@ def publish_pages(chapters: Sequence[Chapter], edition: Edition, site: Path) -> 
         options += [f"--doctree-dir={Path(scratch, 'doctrees')}"]
         options += [f"--define={name}={value}" for name, value in settings.items()]
         command = [sys.executable, "-m", "sphinx", *options, str(source), str(output)]
-        if subprocess.run(command, cwd=HERE.parent).returncode:
-            raise ValueError("Sphinx found the faults above, so the pages were not written.")
+        failed = subprocess.run(command, cwd=HERE.parent).returncode
         shutil.copytree(output, site, dirs_exist_ok=True)
+    if failed:
+        raise ValueError(f"The pages in {site} have the faults that Sphinx lists above.")
