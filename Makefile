@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+COURSE := .venv/.course-installed
 READY := .venv/.installed
 BOOK_READY := .venv/.book-installed
 
-.PHONY: lab present test lint lint-book notebooks book bench requirements
+.PHONY: lab lab-zh present test lint lint-book notebooks book bench requirements
 
-lab: $(READY)  ## open the course; pass options as ARGS="--port=8890"
+lab: $(COURSE)  ## open the course; pass options as ARGS="--port=8890"
 	$(BIN)/bayes-lab notebooks $(ARGS)
 
-present: $(READY)  ## show the labs for a projector
+lab-zh: $(COURSE)  ## the same in Chinese, in a folder of its own
+	$(BIN)/bayes-lab bayes-course-zh --language zh $(ARGS)
+
+present: $(COURSE)  ## show the labs for a projector
 	$(BIN)/bayes-lab notebooks --present $(ARGS)
 
 test: $(READY)
@@ -40,10 +44,14 @@ requirements:  ## pin again from pyproject.toml; needs uv
 		--custom-compile-command "make requirements" --quiet --constraints requirements.txt \
 		--output-file book/requirements.txt $(ARGS)
 
-$(READY): requirements.txt pyproject.toml
+$(READY): $(COURSE)  # adds the tools for testing
+	$(BIN)/pip install --requirement requirements.txt
+	touch $@
+
+$(COURSE): requirements.txt pyproject.toml  # only what a learner needs, at the pinned versions
 	@$(PYTHON) -c "import sys; sys.exit('Bayes Lab needs Python 3.11 or later. Name one: make PYTHON=python3.12' if sys.version_info < (3, 11) else 0)"
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --requirement requirements.txt --editable .
+	$(BIN)/pip install --constraint requirements.txt --editable .
 	touch $@
 
 $(BOOK_READY): $(READY) book/requirements.txt book/package-lock.json

@@ -1,10 +1,11 @@
 """A learner's folder: find it, fill it, and see what has a newer version. Nothing is replaced."""
 
 import os
+import secrets
+import shutil
 from collections import Counter
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
 from nbformat import NotebookNode
@@ -68,10 +69,14 @@ class Folder:
         self.path.mkdir(parents=True, exist_ok=True)
         if edition.language != "en":
             (self.path / MARKER).write_text(edition.language + "\n", encoding="utf-8")
-        with TemporaryDirectory(dir=self.path, prefix=".copying-") as scratch:
-            copy = Path(scratch, source.name)
+        # Not tempfile's folder: on Windows, a file moved out of one stays private to its owner.
+        copy = self.path / f".copying-{secrets.token_hex(4)}" / source.name
+        copy.parent.mkdir()
+        try:
             copy.write_bytes(content(source, edition))
             return copy.rename(self._free_path(source)).name
+        finally:
+            shutil.rmtree(copy.parent)
 
     def _present(self) -> list[Path]:
         return [file for file in sorted(CHAPTERS.glob("*.ipynb")) if file.name in self.notebooks]

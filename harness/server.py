@@ -5,15 +5,16 @@ import secrets
 import shutil
 import socket
 import subprocess
-import sys
+import sysconfig
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-BAYES_LAB = shutil.which("bayes-lab", path=Path(sys.executable).parent) or "bayes-lab"
+BAYES_LAB = shutil.which("bayes-lab", path=sysconfig.get_path("scripts")) or "bayes-lab"
 LAB_SETTINGS = "lab/user-settings/@jupyterlab/{}.jupyterlab-settings"
 NO_NEWS = {LAB_SETTINGS.format("apputils-extension/notification"): '{"fetchNews": "false"}'}
 
@@ -53,8 +54,18 @@ def serving(
             wait_for(server.port, process, Path(log.name))
             yield server
         finally:
-            process.terminate()
+            stop(server, process)
+
+
+def stop(server: Server, process: subprocess.Popen[bytes]) -> None:
+    """Ask first. On Windows `terminate` kills outright, and leaves kernels holding their folder."""
+    try:
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=60)) as connection:
+            connection.request("POST", f"/api/shutdown?token={server.token}")
             process.wait(60)
+    except (OSError, subprocess.TimeoutExpired):
+        process.kill()
+        process.wait()
 
 
 def wait_for(port: int, process: subprocess.Popen[bytes], log: Path) -> None:

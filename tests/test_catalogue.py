@@ -92,7 +92,7 @@ def test_a_teachers_lab(tmp_path, style):
 
 def test_a_lab_of_one_cell_waits_for_no_other(tmp_path):
     own = f"scale = 2\n{STAGE}{LAB}mine"
-    path = write(tmp_path, IMPORTS, "open('ran', 'w').close()", own)
+    path = write(tmp_path, IMPORTS, "open('ran', 'wb').close()", own)
     assert bl.borrow(path, "mine").texts == {"got": "2"} and not (tmp_path / "ran").exists()
     with pytest.raises(ValueError, match=r"has the labs \['mine'\], not 'yours'"):
         bl.borrow(path, "yours")
@@ -126,12 +126,15 @@ def test_question_and_answer_in_another_language(tmp_path):
         ([IMPORTS, STAGE + LAB + "1 / 0"], "Line 6, in &lt;module&gt;: 1 / 0"),
         ([IMPORTS, STAGE + LAB + "if"], "SyntaxError"),
         ([IMPORTS, STAGE + LAB + "raise SystemExit"], "SystemExit"),
-        ([IMPORTS, "n = 1", "n = open('gone')", STAGE + LAB + "n"], "Cell 3 failed: FileNotFound"),
+        (
+            [IMPORTS, "n = 1", "n = open('gone', 'rb')", STAGE + LAB + "n"],
+            "Cell 3 failed: FileNotFound",
+        ),
     ],
 )
 def test_a_broken_lab_shows_its_error_and_the_others_work(tmp_path, sources, shown):
     write(tmp_path, *sources, name="a.ipynb")
-    (tmp_path / "b.ipynb").write_text("<<<<<<< HEAD")
+    (tmp_path / "b.ipynb").write_bytes(b"<<<<<<< HEAD")
     write(tmp_path, *STYLES["one cell"], name="c.ipynb")
     projector = bl.Projector(tmp_path)
     broken, damaged, sound = projector.entries

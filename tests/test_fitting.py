@@ -13,13 +13,17 @@ from sklearn.naive_bayes import GaussianNB
 
 import bayes_lab as bl
 
+# Older versions of scikit-learn's QDA divide by n − 1. The variance of {0, 2} is then 2, and not 1.
+QDA = QuadraticDiscriminantAnalysis(tol=1e-12, store_covariance=True)
+QDA_DDOF = round(QDA.fit([[0], [2], [5], [7]], [0, 0, 1, 1]).covariance_[0].item()) - 1
+
 
 @pytest.mark.parametrize("load", [bl.iris, bl.wine, bl.breast_cancer])
 @pytest.mark.parametrize(
     ("peer", "options"),
     [
         (LinearDiscriminantAnalysis(solver="lsqr"), {"covariance": "shared"}),
-        (QuadraticDiscriminantAnalysis(tol=1e-12), {"covariance": "full"}),
+        (QDA, {"covariance": "full", "ddof": QDA_DDOF}),
         (GaussianNB(var_smoothing=0), {"covariance": "diagonal"}),
     ],
     ids=["LDA", "QDA", "naive"],

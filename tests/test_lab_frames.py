@@ -197,6 +197,8 @@ def test_chinese_is_drawn_wherever_it_is_written(write, caplog):
     assert "glyph" not in caplog.text  # but in a formula it is logged
 
 
-def test_text_that_no_font_has_is_an_error_and_not_a_box():
+def test_text_that_no_font_has_is_an_error_and_not_a_box(monkeypatch):
+    bundled = [f for f in font_manager.fontManager.ttflist if "mpl-data" in f.fname]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", bundled)  # others have hieroglyphs
     lab = bl.lab(fixed, v=bl.slider("v", 0.5, 0, 1))(lambda ax, v: ax.set_title("\U00013000"))
     assert "No installed font" in str(lab.error)

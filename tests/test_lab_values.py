@@ -77,7 +77,8 @@ def test_making_a_lab_leaves_the_notebooks_own_classes_alone():
 def test_what_cannot_be_copied_is_shared(tmp_path):
     names = notebook(f"""
 import threading, bayes_lab as bl
-lock, log, other = threading.Lock(), open({str(tmp_path / "log")!r}, "w"), bl.slider("", 1, 0, 9)
+lock, other = threading.Lock(), bl.slider("", 1, 0, 9)
+log = open({str(tmp_path / "log")!r}, "w", encoding="utf-8")
 counter = (i for i in range(9))
 
 @bl.lab(lambda fig: fig.subplots(), v=bl.slider("v", 0, 0, 1))

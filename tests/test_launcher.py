@@ -241,7 +241,7 @@ def test_help_and_version_copy_nothing(launch, tmp_path, capsys, option, shown):
 def test_a_folder_that_cannot_be_made_gets_one_line(tmp_path):
     (tmp_path / "file").touch()
     command = [BAYES_LAB, tmp_path / "file" / "course"]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    result = subprocess.run(command, capture_output=True, encoding="locale", timeout=120)
     assert (result.returncode, result.stdout) == (1, "")
     [line] = result.stderr.splitlines()
     assert line.startswith("bayes-lab: cannot write to") and "Name another folder" in line
@@ -313,7 +313,7 @@ def server(course, tmp_path_factory):
     data = tmp_path_factory.mktemp("data")
     other = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
     (data / "kernels/python3").mkdir(parents=True)
-    (data / "kernels/python3/kernel.json").write_text(json.dumps(other))
+    (data / "kernels/python3/kernel.json").write_text(json.dumps(other), encoding="utf-8")
     places = {"JUPYTER_PATH": str(data), "JUPYTER_RUNTIME_DIR": str(course / ".runtime")}
     with serving(BAYES_LAB, course, **places) as server:
         assert requests.get(server.url("api/status")).ok
@@ -322,7 +322,7 @@ def server(course, tmp_path_factory):
 
 def test_the_server_listens_on_loopback(server, course):
     [record] = course.glob(".runtime/jpserver-*.json")
-    assert json.loads(record.read_text())["hostname"] == "127.0.0.1"
+    assert json.loads(record.read_bytes())["hostname"] == "127.0.0.1"
 
 
 def test_the_server_demands_a_token(server):
@@ -335,7 +335,7 @@ def test_the_server_opens_at_the_first_chapter(server, course):
     page = requests.get(server.url())
     assert page.ok and page.url == server.url(f"lab/tree/{FIRST}")
     [opened_in_browser] = course.glob(".runtime/jpserver-*-open.html")
-    assert server.url(f"lab/tree/{FIRST}") in opened_in_browser.read_text()
+    assert server.url(f"lab/tree/{FIRST}") in opened_in_browser.read_text(encoding="utf-8")
 
 
 def test_the_kernel_is_this_environments(server):

@@ -19,6 +19,6 @@ import pytest
 def test_libraries_load_only_when_used(use, absent):
     code = f"import sys, bayes_lab as bl; {use}; print(*sys.modules)"
     loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+        [sys.executable, "-c", code], capture_output=True, encoding="ascii", check=True
     )
     assert not absent & set(loaded.stdout.split())

@@ -161,7 +161,8 @@ def test_a_mistake_that_fits_one_input_by_chance_is_not_named():
     ],
 )
 def test_clues(answer, words):
-    assert words in repr(bl.check(Function(np.square, [np.arange(40.0), -np.arange(3.0)]), answer))
+    exercise = Function(lambda x: x**2, [np.arange(40.0), -np.arange(3.0)])
+    assert words in repr(bl.check(exercise, answer))
 
 
 def test_one_array_in_place_of_two():

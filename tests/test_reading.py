@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from bayes_lab.data import read_class_files, read_table
 
 INPUTS = Path(__file__).parent / "inputs"
-CLEAN = (INPUTS / "clean.csv").read_text()
+CLEAN = (INPUTS / "clean.csv").read_text(encoding="utf-8")
 PEOPLE = pd.read_csv(INPUTS / "clean.csv")
 ROWS = PEOPLE.to_numpy().tolist()
 NAMES = ["height", "weight"]

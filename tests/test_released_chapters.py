@@ -13,9 +13,8 @@ RELEASE = "3d822a3"
 def released(tmp_path_factory):
     folder = tmp_path_factory.mktemp("released")
     git = ["git", "-C", str(ROOT)]
-    listing = subprocess.run(
-        [*git, "ls-tree", "--name-only", f"{RELEASE}:notebooks"], capture_output=True, text=True
-    )
+    command = [*git, "ls-tree", "--name-only", f"{RELEASE}:notebooks"]
+    listing = subprocess.run(command, capture_output=True, encoding="utf-8")
     if listing.returncode:
         pytest.skip("this checkout does not have the release in its history")
     for name in listing.stdout.split():

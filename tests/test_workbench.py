@@ -186,7 +186,7 @@ def test_many_classes(bench, classes, features):
 
 @pytest.mark.parametrize("header", ["aches,cough,fever,illness\n", ""])
 def test_categories_get_naive_bayes(bench, header):
-    rows = (INPUTS / "symptoms.csv").read_text().split("\n", 1)[1]
+    rows = (INPUTS / "symptoms.csv").read_text(encoding="utf-8").split("\n", 1)[1]
     send(bench.training.upload, symptoms=header + rows)
     assert bench.results.report.counts.sum() == 12
     send(bench.testing.upload, new="a,c,f,i\nyes,wet,none,flu\n")
@@ -217,7 +217,7 @@ def test_names_stay_text(bench, tmp_path, monkeypatch):
     assert "<b>$" not in page and "<i>" not in page
     rows = list(csv.reader(bench.results.file("decisions.csv").decode("utf-8-sig").splitlines()))
     assert (rows[0][2], rows[1][:5]) == ("'@h\")#", ["it's.csv", "2", "183.7", "69.6", "'=1+'\\"])
-    (tmp_path / "it's.csv").write_text(text)
+    (tmp_path / "it's.csv").write_bytes(text.encode())
     monkeypatch.chdir(tmp_path)
     assert list(rerun(bench)["train"].labels) == labels
 

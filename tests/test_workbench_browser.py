@@ -127,8 +127,8 @@ def test_the_assignment(notebook, tmp_path):
 )
 def test_uploaded_text_stays_text(notebook, tmp_path, code, button):
     file = tmp_path / "prices.csv"
-    text = (INPUTS / "clean.csv").read_text()
-    file.write_text(text.replace("female", "<b>").replace("male", "$5 to $10"))
+    text = (INPUTS / "clean.csv").read_text(encoding="utf-8")
+    file.write_text(text.replace("female", "<b>").replace("male", "$5 to $10"), "utf-8")
     upload(box := notebook(code), button, file)
     expect(box.get_by_role("status")).to_contain_text("$5 to $10")
     expect(box.get_by_role("status")).to_contain_text("<b>")

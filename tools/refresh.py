@@ -1,6 +1,7 @@
 """Run the notebooks that have changed, and save them with outputs that read well with no kernel."""
 
 import argparse
+import asyncio
 import hashlib
 import json
 import re
@@ -28,7 +29,9 @@ def execute(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
         notebook, record_timing=False, coalesce_streams=True, store_widget_state=False
     )
     client.create_kernel_manager().kernel_spec_manager = OwnKernel()
-    return client.execute(cwd=str(NOTEBOOKS))
+    # ZeroMQ needs `add_reader`, which the default loop on Windows lacks.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        return runner.run(client.async_execute(cwd=str(NOTEBOOKS)))
 
 
 def refresh(path: Path) -> None:

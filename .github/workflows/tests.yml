@@ -30,6 +30,8 @@ jobs:
       REQUIRE_BROWSER: ${{ matrix.os == 'ubuntu-latest' && '1' || '' }}
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # the released chapters are read from the history
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
@@ -61,6 +63,8 @@ jobs:
       REQUIRE_BROWSER: "1"
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
       - uses: actions/setup-python@v6
         with:
           python-version: "3.x"
