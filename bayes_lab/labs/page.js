@@ -51,7 +51,9 @@ function comeIntoView(box) {
   const cells = [...notebook.querySelectorAll(".jp-Cell")]
   const active = cells.findIndex(each => each.matches(".jp-mod-active"))
   const justRun = [0, 1].includes(active - cells.indexOf(cell))
-  const firstOfAll = active == cells.length - 1 && notebook.querySelector(".bayes-live") == box
+  // Cells are put on the page in idle moments, so on a slow machine the last may not be there yet.
+  const atTheEnd = active == cells.length - 1 || active == -1
+  const firstOfAll = atTheEnd && notebook.querySelector(".bayes-live") == box
   if (justRun || firstOfAll) box.scrollIntoView({ block: justRun ? "nearest" : "center" })
 }
 
