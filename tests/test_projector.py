@@ -10,6 +10,7 @@ import pytest
 import requests
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
+from test_teaching import table
 
 from bayes_lab.projector.serving import RETURN
 from harness.browser import chromium, drag, slider
@@ -148,6 +149,23 @@ def test_every_lab_fits_every_screen(page):
             if cut or size < height / 40 or picture < 0.4:
                 faults.append((key, width, cut, size, picture))
     assert faults == []
+
+
+def test_the_one_lecture_plan(page):
+    steps = [row[2:] for row in table("One lecture") if row[3]]
+    assert len(steps) >= 4
+    for _, title, buttons in steps:
+        page.get_by_label("Lab", exact=True).select_option(label=title)
+        ready(page)
+        expect(page.locator(".bayes-words")).to_contain_text("Predict.")
+        readout = page.locator(".bayes-lab").get_by_role("status")
+        for name in re.findall(r"\*(.+?)\*", buttons):
+            before = readout.inner_text()
+            press(page, name)
+            expect(readout).not_to_have_text(before, use_inner_text=True)
+        press(page, "What happened")
+        expect(page.locator(".bayes-words")).not_to_contain_text("Predict.")
+        expect(readout).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_teachers_lab_with_magics_beside_a_broken_one(page):

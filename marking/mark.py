@@ -1,0 +1,145 @@
+"""Give nbgrader a folder of submissions, whatever their names, and write its marks as a CSV file.
+
+nbgrader does all the marking. Left alone it passes over a renamed file, and exports a 0 with no
+reason for one that it could not run.
+"""
+
+import argparse
+import csv
+import logging
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.apps import NbGraderAPI
+from traitlets.config import PyFileConfigLoader
+
+COURSE = Path(__file__).resolve().parent
+LITTER = re.compile(r"\.|__MACOSX$|Thumbs\.db$|desktop\.ini$")
+REASONS = {  # for what nbgrader logs
+    "DeadKernelError": "its code ended or crashed Python",
+    "Timeout": "its code could not be stopped in time",
+    "KeyError": "the assignment's cells are missing from it",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("assignment", help="its folder's name in source/")
+    parser.add_argument("inbox", type=Path, help="holds a notebook, or a folder, for each student")
+    parser.add_argument("--to", type=Path, default=Path("marks.csv"), help="default: %(default)s")
+    arguments = parser.parse_args()
+    released = sorted((COURSE / "release" / arguments.assignment).glob("*.ipynb"))
+    if len(released) != 1:
+        parser.error(f"release/{arguments.assignment} must hold one notebook; see docs/marking.md")
+    if not arguments.inbox.is_dir():
+        parser.error(f"{arguments.inbox} is not a folder")
+    if arguments.to.exists():
+        parser.error(f"{arguments.to} exists already. Name another file with --to")
+    write_marks(Assignment(released[0]), arguments.inbox, arguments.to)
+
+
+class Assignment:
+    def __init__(self, released: Path) -> None:
+        self.name, self.notebook = released.parent.name, released.name
+        config = PyFileConfigLoader("nbgrader_config.py", str(COURSE)).load_config()
+        config.CourseDirectory.root = str(COURSE)
+        self.nbgrader = NbGraderAPI(config=config)
+        self.points = {c.grade_id: c.points for c, _ in questions(released) if c.grade}
+
+    def mark(self, student: str, submission: Path) -> dict[str, Any]:
+        """The marks and what lost any, or else ValueError with the reason why there are none."""
+        self.hand_in(student, submission)
+        result = self.nbgrader.autograde(self.name, student)
+        if "KeyboardInterrupt" in result.get("error", ""):
+            raise KeyboardInterrupt
+        if not result["success"]:
+            raise ValueError(reason(result.get("log", "") + result["error"]))
+        with self.nbgrader.gradebook as book:
+            marked = book.find_submission_notebook(Path(self.notebook).stem, self.name, student)
+            marks = {grade.name: f"{grade.score:g}" for grade in marked.grades}
+            marks["total"] = f"{marked.score:g}"
+        faults = errors(COURSE / "autograded" / student / self.name / self.notebook)
+        return marks | {"note": " | ".join(faults)}
+
+    def hand_in(self, student: str, submission: Path) -> None:
+        """Put a copy where nbgrader looks, under the name that it expects."""
+        inside = sorted(submission.rglob("*.ipynb")) if submission.is_dir() else [submission]
+        found = [file for file in inside if not is_litter(file.relative_to(submission.parent))]
+        if len(found) != 1:
+            raise ValueError(f"the folder holds {len(found)} notebooks, and not one")
+        try:
+            nbformat.read(found[0], as_version=4)
+        except Exception as error:  # nbformat's errors have no common class
+            raise ValueError("the file is not a notebook, or is damaged") from error
+        folder = COURSE / "submitted" / student / self.name
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(found[0], folder / self.notebook)
+
+
+def write_marks(assignment: Assignment, inbox: Path, to: Path) -> None:
+    columns = ["submission", *assignment.points, "total", "out of", "note"]
+    # Excel reads Chinese names rightly only after a byte order mark.
+    with to.open("x", encoding="utf-8-sig", newline="") as file:
+        table = csv.DictWriter(file, columns)
+        table.writeheader()
+        for student, submission in students(inbox).items():
+            try:
+                row = assignment.mark(student, submission)
+            except (ValueError, OSError) as error:
+                row = {"note": f"Not marked: {error}."}
+            name = re.sub(r"^(?=[-+=@])", "'", submission.name)  # or Excel takes it for a formula
+            table.writerow(
+                row | {"submission": name, "out of": f"{sum(assignment.points.values()):g}"}
+            )
+            file.flush()
+            print(f"{submission.name}: {row.get('total') or row['note']}", flush=True)
+
+
+def students(inbox: Path) -> dict[str, Path]:
+    """A different id for each submission, of letters and digits only, as nbgrader globs with it."""
+    found: dict[str, Path] = {}
+    for submission in sorted(inbox.iterdir()):
+        student = re.sub(r"\W", "_", submission.name.removesuffix(".ipynb")).lower()
+        while student in found:
+            student += "_"
+        if not is_litter(Path(submission.name)):
+            found[student] = submission
+    return found
+
+
+def is_litter(path: Path) -> bool:
+    return any(LITTER.match(part) for part in path.parts)
+
+
+def questions(notebook: Path) -> Iterator[tuple[Any, Any]]:
+    """Each answer's and each test's nbgrader metadata, with its outputs."""
+    for cell in nbformat.read(notebook, as_version=4).cells:
+        if cell.metadata.get("nbgrader", {}).get("grade_id"):
+            yield cell.metadata.nbgrader, cell.get("outputs", [])
+
+
+def errors(notebook: Path) -> Iterator[str]:
+    for question, outputs in questions(notebook):
+        for error in [output for output in outputs if output.output_type == "error"][:1]:
+            name = "" if error.ename == "AssertionError" else f"{error.ename} "
+            slow = error.ename in ("KeyboardInterrupt", "CellTimeoutError")
+            words = "It ran out of time." if slow else " ".join(f"{name}{error.evalue}".split())
+            yield f"{question.grade_id}: {words[:300]}"
+
+
+def reason(log: str) -> str:
+    raised = re.findall(r"^ *([\w.]*(?:Error|Exception)\b.*)", log, re.MULTILINE)
+    first = raised[0] if raised else log.strip()
+    known = [why for sign, why in REASONS.items() for line in raised if sign in line.split(":")[0]]
+    return known[0] if known else f"nbgrader says {first[:300]}"
+
+
+if __name__ == "__main__":
+    logging.getLogger("traitlets").addHandler(logging.NullHandler())  # the reasons go in the file
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    main()
