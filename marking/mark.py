@@ -8,7 +8,6 @@ import argparse
 import csv
 import logging
 import re
-import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -73,12 +72,22 @@ class Assignment:
         if len(found) != 1:
             raise ValueError(f"the folder holds {len(found)} notebooks, and not one")
         try:
-            nbformat.read(found[0], as_version=4)
+            notebook = nbformat.read(found[0], as_version=4)
         except Exception as error:  # nbformat's errors have no common class
             raise ValueError("the file is not a notebook, or is damaged") from error
         folder = COURSE / "submitted" / student / self.name
         folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(found[0], folder / self.notebook)
+        unmark_copies(notebook)
+        nbformat.write(notebook, folder / self.notebook)
+
+
+def unmark_copies(notebook: Any) -> None:
+    """The last copy of a pasted cell counts. The others would trip `add_missing_cells`."""
+    marked = [cell for cell in notebook.cells if "nbgrader" in cell.metadata]
+    last = {cell.metadata.nbgrader.get("grade_id"): cell for cell in marked}
+    for cell in marked:
+        if cell is not last[cell.metadata.nbgrader.get("grade_id")]:
+            del cell.metadata["nbgrader"]
 
 
 def write_marks(assignment: Assignment, inbox: Path, to: Path) -> None:
