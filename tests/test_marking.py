@@ -12,7 +12,7 @@ from submissions import SUBMISSIONS, write
 
 from harness.course import ROOT, run
 
-FEW = ["张伟 作业（最终）.ipynb", "crash.ipynb", "damaged.ipynb"]
+FEW = ["张伟 作业（最终）.ipynb", "crash.ipynb", "damaged.ipynb", "cell pasted.ipynb"]
 
 
 def test_the_model_answers_pass_the_hidden_tests():

@@ -154,6 +154,7 @@ def test_every_lab_fits_every_screen(page):
 def test_the_one_lecture_plan(page):
     steps = [row[2:] for row in table("One lecture") if row[3]]
     assert len(steps) >= 4
+    reload(page)
     for _, title, buttons in steps:
         page.get_by_label("Lab", exact=True).select_option(label=title)
         ready(page)
