@@ -22,7 +22,8 @@ def test_the_model_answers_pass_the_hidden_tests():
 @pytest.mark.skipif(not find_spec("nbgrader"), reason="needs the marking extra")
 def test_each_submission_gets_a_mark_or_a_reason(tmp_path):
     def python(*words):
-        subprocess.run([sys.executable, *words], cwd=course, check=True)
+        activated = {"PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])}
+        subprocess.run([sys.executable, *words], cwd=course, env=os.environ | activated, check=True)
 
     course, names = tmp_path / "term 1", SUBMISSIONS if os.environ.get("ALL_SUBMISSIONS") else FEW
     shutil.copytree(ROOT / "marking/source", course / "source")
