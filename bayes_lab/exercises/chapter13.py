@@ -60,7 +60,7 @@ EXERCISES = [
             "One yes, or two, can happen in three ways. Count all eight patterns.": 0.29 / 2,
             "This is the error with one feature. There are three.": 0.35,
         },
-        within=0.0004,  # the answer has exactly three decimals
+        within=0.0005,  # what rounding to three decimals can change
         probability=True,
     ),
     Function(

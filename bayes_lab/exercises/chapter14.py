@@ -59,6 +59,7 @@ EXERCISES = [
             (np.array([1.0, 1.2]), FEW, np.array([False, True, False, False, True]), 3),
             (np.zeros(2), np.array([[3.0, 0], [2, 2], [-4, 1]]), np.array([False, True, False]), 1),
             *((RANDOM.normal(size=3), CLOUD, CLOUD_ILL, k) for k in (1, 3, 4, 5, 7, 9, 12, 15)),
+            (np.array([3.0, 1.0]), FEW, np.array([True, False, False, False, True]), 3),
         ],
         {
             "This is the number of ill neighbours. Divide by k.": lambda x, s, ill, k: (
@@ -79,6 +80,9 @@ EXERCISES = [
                 lambda x, s, ill, k: vote(np.abs((s - x).sum(axis=1)), ill, k),
                 lambda x, s, ill, k: vote((s - x).sum(axis=1), ill, k),
             ],
+            "This finds one distance for the whole table. Find one for each row, with axis=1.": (
+                lambda x, s, ill, k: float(ill[0])
+            ),
             "The nearest sample is skipped. Positions count from 0.": lambda x, s, ill, k: vote(
                 np.linalg.norm(s - x, axis=1), ill, k, skip=1
             ),

@@ -78,6 +78,11 @@ def test_nine_patients_in_ten_keep_their_decision():
     assert round(shares[same].sum(), 1) == 0.9
 
 
+@pytest.mark.parametrize("answer", [0.306, 0.307])
+def test_the_close_call_is_recognised_when_rounded_as_asked(answer):
+    assert "decides ω₂ on two yeses" in str(bl.check("13.1", answer))
+
+
 def test_a_coin_cuts_the_misses_to_about_30_percent():
     healthy, ill = poisson.pmf(np.arange(40), [[2], [6]])
     assert round(least_misses(healthy, ill, 0.05), 2) == 0.3

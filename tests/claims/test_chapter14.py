@@ -35,7 +35,7 @@ def test_a_unit_changes_the_error_unless_the_features_are_standardised():
     for seed in lab.stops("seed"):
         assert 8 < lab.number("error", seed=seed) < 10
         assert lab.number("error", factor=100, seed=seed) > 30
-        assert 10.5 <= lab.number("error", factor=0.01, seed=seed) < 13
+        assert 11 <= lab.number("error", factor=0.01, seed=seed) <= 13
         errors = {
             lab.number("error", factor=factor, scaling="standardised", seed=seed)
             for factor in (0.01, 100)
