@@ -11,7 +11,7 @@ import nbformat
 from joblib import Parallel, delayed
 
 from .finding import find
-from .pages import HERE, Chapter, Edition, gather, page
+from .pages import EDITIONS, HERE, Chapter, Edition, gather, page
 from .recorder import Recording, record
 
 CONTENTS = """# {title}
@@ -41,7 +41,7 @@ def build(
     labs = [lab for chapter in chapters for of_cell in chapter.labs for lab in of_cell]
     record(labs, store, jobs)
     publish_frames(labs, store, site / "frames")
-    for edition in [Edition()]:
+    for edition in EDITIONS:
         publish_pages(chapters, edition, site / edition.folder)
     return labs
 
@@ -76,6 +76,8 @@ def publish_pages(chapters: Sequence[Chapter], edition: Edition, site: Path) -> 
         options = ["--quiet", "--fail-on-warning", f"--conf-dir={HERE}"]
         options += [f"--doctree-dir={Path(scratch, 'doctrees')}"]
         options += [f"--define={name}={value}" for name, value in settings.items()]
+        switch = {"other_edition": edition.other, "other_language": words["other_language"]}
+        options += [f"--html-define={name}={value}" for name, value in switch.items()]
         command = [sys.executable, "-m", "sphinx", *options, str(source), str(output)]
         failed = subprocess.run(command, cwd=HERE.parent).returncode
         shutil.copytree(output, site, dirs_exist_ok=True)

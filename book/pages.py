@@ -4,7 +4,8 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,9 @@ import nbformat
 from nbformat import NotebookNode
 
 from bayes_lab.exercises import messages
-from bayes_lab.exercises.verdict import LOOKS
+from bayes_lab.exercises.verdict import LOOKS, Verdict
 from bayes_lab.saving import WIDGET_VIEW, drop_live_views
+from bayes_lab.translation import say, translate
 
 from .finding import Found
 from .recorder import Recording
@@ -29,30 +31,47 @@ TEMPLATES = jinja2.Environment(
 )
 
 
-def read_words(path: Path = HERE / "words.toml") -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
-
-
 @dataclass
 class Edition:
     """The book in one language. Editions have the same code cells, and so share their frames."""
 
+    language: str = "en"
     folder: str = ""  # within the site
-    words: dict[str, Any] = field(default_factory=read_words)
+    other: str = "zh/"  # the way from there to the other edition
+
+    @cached_property
+    def words(self) -> dict[str, Any]:
+        name = "words.toml" if self.language == "en" else f"words.{self.language}.toml"
+        return tomllib.loads((HERE / name).read_text(encoding="utf-8"))
 
     def load(self, path: Path) -> NotebookNode:
         """The one way in which a chapter's text reaches the book."""
-        return nbformat.read(path, as_version=4)
+        notebook = nbformat.read(path, as_version=4)
+        translate(notebook, path.stem, self.language)
+        return notebook
 
     def exercise(self, data: dict[str, Any]) -> dict[str, Any]:
         """A paper exercise's verdicts, in this edition's words."""
-        blank = data["blank"] | {"headline": self.words["no_answer"]}
-        return data | {"blank": blank, "got": messages.GOT, "looks": LOOKS}
+
+        def translated(verdict: dict[str, Any]) -> dict[str, Any]:
+            return asdict(Verdict(**verdict).translated(self.language))
+
+        return data | {
+            "intervals": [i | {"verdict": translated(i["verdict"])} for i in data["intervals"]],
+            "otherwise": translated(data["otherwise"]),
+            "unreadable": translated(data["unreadable"]),
+            "blank": data["blank"] | {"headline": self.words["no_answer"]},
+            "got": say(messages.GOT, self.language),
+            "looks": LOOKS,
+        }
 
     @property
     def frames(self) -> str:
         """The way to the frames from one of this edition's chapters."""
         return "../" * len(Path(self.folder, "notebooks").parts) + "frames"
+
+
+EDITIONS = [Edition(), Edition("zh", folder="zh", other="../")]
 
 
 @dataclass

@@ -102,7 +102,7 @@ def visit(book, browser):
         page = contexts[-1].new_page()
         page.on("pageerror", faults.append)
         page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
-        page.goto(next((book[0] / "site").rglob(f"{name}*.html")).as_uri())
+        page.goto(min((book[0] / "site").rglob(f"{name}*.html")).as_uri())
         return page
 
     yield visit
@@ -250,6 +250,24 @@ def test_the_one_search_box_finds_both_languages(visit, query, found):
     expect(page.locator("#search-results li").first).to_contain_text(found)
 
 
+def test_the_chinese_edition_keeps_the_page_and_shares_the_frames(visit, book):
+    page = visit("07")
+    page.get_by_role("link", name="中文").click()
+    expect(page.get_by_role("heading", name="7. 最小风险")).to_be_visible()
+    lab = ready(page, "07-refer")
+    before = lab.get_by_role("status").inner_text()
+    lab.get_by_role("slider").press("ArrowRight")
+    expect(lab.get_by_role("status")).not_to_have_text(before, use_inner_text=True)
+    assert not (book[0] / "site/zh/frames").exists()
+    page.get_by_label("你的答案").fill("2/21")
+    page.get_by_role("button", name="检查").click()
+    expect(page.locator(".exercise-verdict")).to_contain_text("正确")
+    page.goto((book[0] / "site/zh/search.html").as_uri() + "?q=条件风险")
+    expect(page.locator("#search-results li").first).to_contain_text("最小风险")
+    page.get_by_role("link", name="English").click()
+    assert page.url == (book[0] / "site/search.html").as_uri()
+
+
 def test_only_what_changed_is_recorded_again(book, tmp_path):
     notebook = nbformat.read(book[0] / "99_mine.ipynb", as_version=4)
     notebook.cells[4].source = notebook.cells[4].source.replace("** 2", "** 3")
@@ -260,13 +278,14 @@ def test_only_what_changed_is_recorded_again(book, tmp_path):
     assert same == {"99-varied": True, "99-whole": False}
 
 
-def test_no_words_that_need_a_notebook_are_left(chapter):
+@pytest.mark.parametrize("edition", pages.EDITIONS, ids=lambda edition: edition.language)
+def test_no_words_that_need_a_notebook_are_left(chapter, edition):
     notebook = nbformat.read(chapter, as_version=4)
     count = sum(cell.cell_type == "code" for cell in notebook.cells)
-    page = pages.page(
-        pages.Chapter(chapter, [Found([], [])] * count, [[]] * count), pages.Edition()
-    )
+    page = pages.page(pages.Chapter(chapter, [Found([], [])] * count, [[]] * count), edition)
     words = r"Run All|Shift\+Enter|Not attempted|three dots|[Rr]un th(is|e) cell|File →"
+    words += "|尚未作答|把三个点|运行(这个)?单元格"
+    assert edition.words.keys() == pages.Edition().words.keys()
     assert not re.findall(words, nbformat.writes(page))
 
 
