@@ -3,7 +3,7 @@ window.seen = { frames: [], bytes: 0, key: 0, release: 0, blob: 0, flaws: 0 }
 let pending = null
 const arrived = image => { pending = { sharp: image.naturalWidth > 1000 } }
 
-document.addEventListener("load", e => e.target.tagName == "IMG" && arrived(e.target), true)
+document.addEventListener("load", e => e.target.matches?.("img:not(.bayes-still img)") && arrived(e.target), true)
 document.addEventListener("keydown", () => { seen.key = performance.now() }, true)
 document.addEventListener("mouseup", () => { seen.release = performance.now() }, true)
 
