@@ -18,6 +18,7 @@ from traitlets import Int, Unicode, observe, validate
 from ..saving import LIVE, WIDGET_VIEW
 
 Bundle = dict[str, Any]
+FIRST = "In a new kernel, run the cell with the imports first."
 # For each cell: the request that last ran it, and the widgets which that run made.
 MADE: dict[str, tuple[str, list[widgets.Widget]]] = {}
 
@@ -79,7 +80,7 @@ class Live(widgets.VBox):
     def _saved_form(self) -> Bundle:
         still = self.still()
         html = still.get("text/html") or image_html(still.get("image/png", b""), "")
-        invitation = f'<p class="bayes-invitation"><b>▶ {self.invitation}</b></p>'
+        invitation = f'<p class="bayes-invitation"><b>▶ {self.invitation}</b> {FIRST}</p>'
         wrapped = f'<div class="bayes-still" id="still-{self.model_id}">{invitation}{html}</div>'
         return still | {"text/html": wrapped}
 

@@ -1,7 +1,7 @@
 // What a box of live controls needs from the page: names for screen readers, its own keys, typed
 // values, a place in view, downloads, and a notice when the kernel has gone.
 
-const STOPPED = "The kernel has stopped or restarted. Run this cell again to use the controls."
+const STOPPED = "The kernel has stopped or restarted. Run this cell again, after the one with the imports."
 const OFFLINE = "The connection to the kernel is lost. The controls will work when it is back."
 const GONE = ["restarting", "autorestarting", "terminating", "dead"]
 

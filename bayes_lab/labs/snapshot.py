@@ -79,6 +79,6 @@ def can_copy(obj: object) -> bool:
     try:
         reducer = Copier.dispatch_table.get(type(obj))
         reducer(obj) if reducer else obj.__reduce_ex__(pickle.HIGHEST_PROTOCOL)
-    except (TypeError, pickle.PicklingError):
+    except Exception:  # each library refuses with an error of its own
         return False
     return True
