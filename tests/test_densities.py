@@ -163,3 +163,10 @@ def test_parzen_never_holds_samples_times_points():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 10e6
+
+
+def test_rounding_does_not_bias_cv_bandwidth():
+    """The score is so flat that one sample's answer may move by a quarter, but either way."""
+    samples = [np.random.default_rng(seed).normal(170, 7, 1000) for seed in range(12)]
+    ratios = [bl.cv_bandwidth(heights.round()) / bl.cv_bandwidth(heights) for heights in samples]
+    assert np.median(ratios) == approx(1, abs=0.05)

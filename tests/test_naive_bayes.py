@@ -118,3 +118,18 @@ def test_the_cures_for_a_constant_column_work():
         bl.fit_naive_bayes(x, y)
     assert bl.BayesRule(bl.fit_naive_bayes(x.astype(str), y)).decide(x.astype(str)).tolist() == y
     assert bl.BayesRule(bl.fit_gaussians(x, y, "diagonal", ridge=1)).decide(x).tolist() == y
+
+
+@pytest.mark.parametrize("x", [list("aabccb"), [0, 0, 1, 2, 2, 1]])
+def test_fit_smooths_over_the_values_of_every_class(x):
+    world = bl.fit(x, [1, 1, 1, 2, 2, 2], bl.Categorical.fit, smoothing=1)
+    assert world.densities[0].probabilities == pytest.approx(np.array([3, 2, 1]) / 6)
+    assert world.posterior(x[:1])[0] == pytest.approx([0.75, 0.25])
+
+
+def test_numbers_that_numpy_turned_into_text_are_not_counted_as_categories():
+    rows, y = [["wet", 37.1], ["wet", 37.9], ["dry", 39.2], ["wet", 38.4]], [1, 1, 2, 2]
+    with pytest.raises(ValueError, match="column 1 have become text"):
+        bl.fit_naive_bayes(np.array(rows), y)
+    assert bl.fit_naive_bayes(rows, y).discrete == (0,)
+    assert bl.fit_naive_bayes(np.array([["wet", "1"], ["dry", "2"]] * 2), y).discrete == (0, 1)

@@ -209,3 +209,109 @@ def test_a_table_is_drawn_in_the_order_of_the_beliefs_features():
     bl.plot.table(ax, IRIS.select(second, first), shared(IRIS.select(first, second)))
     assert ax.get_xlabel() == first
     assert ax.lines[0].get_xydata() == approx(IRIS.x[:50, :2])
+
+
+@pytest.fixture(scope="module")
+def plane():
+    """A world with named features, a sample of it, and a rule that has them the other way round."""
+    densities = [bl.Gaussian([0, 0], sd=1), bl.Gaussian([2.5, 0], sd=[1.2, 1])]
+    truth = bl.World(densities, [0.7, 0.3], features=["a", "b"])
+    x, y = truth.sample(1000, seed=0)
+    frame = pd.DataFrame(x, columns=["a", "b"])
+    return truth, frame, y, bl.BayesRule(bl.fit_gaussians(frame[["b", "a"]], y))
+
+
+@pytest.mark.parametrize(
+    "make", [bl.fit_gaussians, lambda table: bl.Classifier(GaussianNB().fit(table.frame, table.y))]
+)
+def test_a_table_serves_as_points(make):
+    belief = make(IRIS)
+    rule, backwards = bl.BayesRule(belief), IRIS.select(*IRIS.features[::-1])
+    for method in (belief.posterior, belief.log_likelihoods, rule.risks):
+        assert method(backwards) == approx(method(IRIS.x))
+        assert method(replace(IRIS, features=list("wxyz"), named=False)) == approx(method(IRIS.x))
+    assert (rule.decide(backwards) == rule.decide(IRIS.x)).all()
+    with pytest.raises(ValueError, match="Not known"):
+        rule.decide(replace(IRIS, features=list("wxyz")))
+
+
+def test_a_list_of_named_points_is_matched_by_name(plane):
+    _, frame, _, rule = plane
+    expected = rule.risks(frame[:2])
+    assert rule.risks([frame.iloc[0], frame.iloc[1]]) == approx(expected)
+    assert rule.risks([dict(frame.iloc[0]), dict(frame.iloc[1][::-1])]) == approx(expected)
+    with pytest.raises(ValueError, match="Missing"):
+        rule.risks([{"a": 0, "b": 0}, {"a": 0}])
+
+
+def test_a_function_gets_the_worlds_names(plane):
+    truth, frame, y, rule = plane
+    exact = bl.evaluate(rule, truth).error
+    assert bl.evaluate(rule.decide, truth).error == exact
+    assert bl.evaluate(lambda x: rule.decide(x), truth).error == approx(exact, abs=2e-4)
+    other = bl.BayesRule(bl.fit_gaussians(frame.set_axis(["b", "c"], axis=1), y))
+    with pytest.raises(ValueError, match="Not known"):
+        bl.evaluate(lambda x: other.decide(x), truth)
+
+
+@pytest.mark.parametrize(
+    "first", [lambda x: x["a"], lambda x: x.a, lambda x: x[:, 0], lambda x: x.T[0]]
+)
+def test_a_function_may_be_written_for_a_frame_or_an_array(plane, first):
+    truth, frame, y, _ = plane
+
+    def rule(x):
+        return np.where(first(x) > 1.61386070, 2, 1)
+
+    assert bl.evaluate(rule, truth).error == approx(0.10633138, abs=1e-4)
+    assert bl.count_errors(rule, frame, y).error == approx(np.mean((frame.a > 1.6138607) + 1 != y))
+
+
+def test_rows_in_another_order_are_refused_in_answers_and_in_plots(plane):
+    truth, frame, y, _ = plane
+    with pytest.raises(ValueError, match="different orders"):
+        bl.count_errors(lambda x: (x.sort_values("a").a > 1.6) + 1, frame, y)
+    with pytest.raises(ValueError, match="different orders"):
+        bl.plot.scatter(Figure().subplots(), frame[::-1], pd.Series(y), truth)
+
+
+def test_a_boundary_is_not_drawn_across_swapped_axes(plane):
+    ax = Figure().subplots()
+    bl.plot.name_axes(ax, ["a", "b"])
+    with pytest.raises(ValueError, match="order of the axes"):
+        bl.plot.boundary(ax, plane[-1])
+
+
+def test_scatter_takes_a_table_and_a_rule():
+    two, ax = IRIS.select(*IRIS.features[:2]), Figure().subplots()
+    rule = bl.BayesRule(bl.fit_gaussians(two))
+    bl.plot.scatter(ax, two.select(*two.features[::-1]), rule)
+    assert ax.lines[0].get_xydata() == approx(two.x[:50])
+
+
+def test_the_advice_to_count_keeps_the_names():
+    world = bl.fit_gaussians(IRIS)
+    rule = bl.BayesRule(bl.fit_gaussians(IRIS.select(*IRIS.features[::-1])))
+    with pytest.raises(ValueError, match="instead") as refusal:
+        bl.evaluate(rule, world)
+    sample, count = str(refusal.value).split("instead: ")[1].rstrip(".").split("; ")
+    names = {"world": world, "rule": rule, "pd": pd, "count_errors": bl.count_errors}
+    exec(sample, names)
+    assert eval(count, names).error < 0.03
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        bl.Gaussian.fit,
+        bl.Parzen,
+        partial(bl.Histogram, bins=3),
+        partial(bl.Mixture.fit, components=2),
+    ],
+)
+def test_a_marginal_is_chosen_by_name(make):
+    density, names = make(IRIS), IRIS.features[:0:-2]
+    points = IRIS.x[:5, :0:-2]
+    assert density.marginal(names).pdf(points) == approx(density.marginal([3, 1]).pdf(points))
+    with pytest.raises(ValueError, match="must be among"):
+        density.marginal(["height"])

@@ -1,5 +1,6 @@
 """Let other people's distributions serve as densities: SciPy's, old and new, and a student's."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
@@ -10,7 +11,16 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from ..display import brief
-from .arrays import Floats, Immutable, Seed, as_count, as_points, as_values, flat_if_single
+from .arrays import (
+    COUNT_INSTEAD,
+    Floats,
+    Immutable,
+    Seed,
+    as_count,
+    as_points,
+    as_values,
+    flat_if_single,
+)
 from .categories import Categories
 from .counts import likely_values
 from .labels import as_labels
@@ -62,6 +72,31 @@ def reordered(density: Any, features: Names | None, wanted: Names | None) -> Any
     if set(features) != set(wanted) and (is_numbering(features) or is_numbering(wanted)):
         return density
     return density.marginal(positions(features, wanted, "a density", "features"))
+
+
+def check_comparable(belief: Any, truth: Any) -> None:
+    """Refuse a world in which this belief's rule cannot be integrated."""
+    if truth.dim != belief.dim:
+        raise ValueError(f"The rule uses {belief.dim} features; the world has {truth.dim}.")
+    if truth.continuous > 2:
+        advice = COUNT_INSTEAD
+        if truth.features and belief.features not in (
+            None,
+            truth.features,
+        ):  # a sample has no names
+            advice = (
+                "Count on a large sample instead: x, y = world.sample(100_000, seed=1); "
+                "count_errors(rule, pd.DataFrame(x, columns=world.features), y)."
+            )
+        raise ValueError(
+            "evaluate integrates over one or two features, and this world has "
+            f"{truth.continuous}. {advice}"
+        )
+    if not set(truth.labels) <= set(belief.labels):
+        raise ValueError(
+            f"The world has the classes {list(truth.labels)}, but the rule knows "
+            f"{list(belief.labels)}. Give both the same labels."
+        )
 
 
 def adopt(original: Any, gaussian: Callable[..., Any]) -> Any:
@@ -157,11 +192,13 @@ class Univariate(Adopted):
         super().__init__(original)
         self.support = np.array(original.support(), dtype=float)
         if self.support.shape != (2,) or np.isnan(self.support).any():
-            raise ValueError(f"{self} is not one valid density. Check its parameters.")
+            name = textwrap.shorten(str(self), 60, placeholder=" …")
+            raise ValueError(f"{name} is not one valid density. Check its parameters.")
 
     def logpdf(self, x: ArrayLike) -> Floats:
+        formula = self.original.logpmf if self.discrete else self.original.logpdf
         with np.errstate(all="ignore"):  # far out, formulas overflow on the way to a density of 0
-            log_density = self.original.logpdf(as_values(x, 1))
+            log_density = formula(as_values(x, 1))
         return np.where(np.isnan(log_density), -np.inf, np.minimum(log_density, POLE))
 
     def cdf(self, x: ArrayLike) -> Floats:
@@ -223,11 +260,6 @@ class Counts(Univariate):
     """A discrete distribution, such as `scipy.stats.poisson(2)`. Its "density" is its pmf."""
 
     discrete = (0,)
-
-    def logpdf(self, x: ArrayLike) -> Floats:
-        with np.errstate(all="ignore"):  # on the way to a probability of 0
-            log_mass = self.original.logpmf(as_values(x, 1))
-        return np.where(np.isnan(log_mass), -np.inf, log_mass)
 
     def outcomes(self, column: int) -> Floats:
         return self._likely_values

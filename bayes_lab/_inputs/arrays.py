@@ -13,6 +13,10 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.intp]
 Seed = int | np.random.Generator | None
 
+COUNT_INSTEAD = (
+    "Count on a large sample instead: count_errors(rule, *world.sample(100_000, seed=1))."
+)
+
 
 class Immutable:
     """Attributes are set once, and arrays among them are private read-only copies."""
@@ -44,12 +48,13 @@ def as_numbers(values: Any, name: str) -> Floats:
     return array
 
 
-def is_numeric(x: Any) -> bool:
-    """Whether there is no text in `x`."""
+def is_numeric(x: Any, booleans: bool = True) -> bool:
+    """Whether there is no text in `x`, nor True or False unless `booleans` count as numbers."""
     array = np.asarray(x, dtype=object if isinstance(x, list | tuple) else None)
+    others = str if booleans else (str, bool, np.bool_)
     if array.dtype == object:
-        return not any(isinstance(value, str) for value in array.flat)
-    return array.dtype.kind not in "US"
+        return not any(isinstance(value, others) for value in array.flat)
+    return array.dtype.kind not in ("US" if booleans else "USb")
 
 
 def as_number(value: Any, name: str) -> float:
@@ -99,7 +104,10 @@ def as_values(x: ArrayLike, dim: int) -> Floats:
 
 def as_samples(samples: ArrayLike, name: str = "samples") -> Floats:
     """At least one point, with any number of features."""
-    points = as_points(samples, name=name)
+    return not_empty(as_points(samples, name=name), name)
+
+
+def not_empty(points: Any, name: str = "x") -> Any:
     if len(points) == 0:
         raise ValueError(f"{name} is empty. At least one point is needed.")
     return points

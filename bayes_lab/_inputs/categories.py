@@ -15,6 +15,7 @@ from .arrays import (
     as_probabilities,
     as_samples,
     is_numeric,
+    not_empty,
 )
 from .labels import as_labels, label_array
 from .names import (
@@ -130,6 +131,11 @@ def as_training_rows(x: Any) -> Any:
     return as_samples(x, "x") if is_numeric(x) else np.asarray(typed_columns(x)[0])
 
 
+def values_in(groups: Mapping[Label, np.ndarray]) -> Names:
+    """The values that one feature has in any class."""
+    return coded(np.concatenate([*groups.values()]).ravel(), "x").tidied().values
+
+
 def known(column: Coded, values: Names, name: str, lenient: bool) -> Coded:
     """The column, once it is sure to hold only these values."""
     allowed = set(values)
@@ -213,20 +219,36 @@ def is_number(value: Any) -> bool:
 
 def typed_columns(x: Any) -> tuple[Any, Names | None]:
     """Training data: an array if it is all numbers, or else `Columns` with the categories coded."""
-    features = keys_of(x) if isinstance(x, Mapping) else features_of(x)
+    features = features_of(x)
     types = x.dtypes if hasattr(x, "columns") else [getattr(x, "dtype", None)]
     if all(isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in types):
         return as_samples(x, "x"), features
+    check_not_stringified(x)
     columns = []
     for j, column in enumerate(split_columns(x, None, features)):
         name = f"The feature {feature_name(j, features)}"
         columns.append(
             as_numbers(column, name) if is_measured(column, name) else coded(column, name).tidied()
         )
-    if len(columns[0]) == 0:
-        raise ValueError("x is empty. At least one point is needed.")
+    not_empty(columns[0])
     mixed = any(isinstance(column, Coded) for column in columns)
     return Columns(columns) if mixed else np.transpose(columns), features
+
+
+def check_not_stringified(x: Any) -> None:
+    """Beside words, `np.array` turns 37.1 into "37.1", which would be counted as a category."""
+    if not (isinstance(x, np.ndarray) and x.dtype.kind == "U" and x.ndim == 2):
+        return
+    numbers = {}
+    for j, column in enumerate(x.T):
+        with suppress(ValueError):  # words
+            numbers[j] = column.astype(float)
+    measured = [j for j, column in numbers.items() if (column != column.round()).any()]
+    if measured and len(numbers) < x.shape[1]:
+        raise ValueError(
+            f"x is a NumPy array of text, so the numbers in column {measured[0]} have become text "
+            "too. Pass the rows as a list or a DataFrame, in which each column keeps its type."
+        )
 
 
 def is_measured(column: Any, name: str) -> bool:

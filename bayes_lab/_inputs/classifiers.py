@@ -4,15 +4,25 @@ They are recognised by what they offer, so that scikit-learn need not be importe
 """
 
 import copy
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from .arrays import Floats, as_numbers, as_points, flat_if_single, is_numeric
-from .labels import as_labels, label_array
-from .names import CATEGORIES, Label, Names, columns_by_name, features_of, listed, plain, positions
+from .labels import as_labels, is_reordered, label_array
+from .names import (
+    CATEGORIES,
+    Label,
+    Names,
+    NamesDiffer,
+    columns_by_name,
+    features_of,
+    framed,
+    listed,
+    plain,
+    positions,
+)
 
 NOT_A_RULE = (
     "A rule is a BayesRule(belief), a fitted classifier, or a function from x to labels. "
@@ -32,6 +42,7 @@ class Adapter:
 
     def points(self, x: Any) -> Any:
         """`x` in the form that the classifier was fitted on."""
+        x = framed(x)
         if self.dim is None:
             return x
         rows = columns_by_name(x, self.features, "x", self.dim)
@@ -90,14 +101,21 @@ class Decisions(Adapter):
 
     def answers(self, points: Any) -> np.ndarray:
         """A label for each point."""
-        given = self._call(points) if is_function(self.model) else self.model.predict(points)
-        answers = label_array(plain(given)) if isinstance(given, list) else np.asarray(given)
-        if answers.shape not in ((len(points),), (len(points), 1)):
-            raise ValueError(
-                f"The rule was given {len(points)} points, and its answer has shape "
-                f"{answers.shape}. It must give a label for each, as np.where(x > 1.6, 2, 1) does."
-            )
-        return answers.ravel()
+        if not is_function(self.model):
+            return one_for_each(points, self.model.predict(points))
+        faults = []
+        for form in self._forms(points):
+            try:
+                return one_for_each(points, self.model(form))
+            except NamesDiffer:  # an array has no names, so trying one would only hide the fault
+                raise
+            except Exception as error:  # NumPy and pandas raise many kinds for the wrong form
+                faults.append(error)
+        causes = " ".join(dict.fromkeys(f"{type(fault).__name__}: {fault}" for fault in faults))
+        raise ValueError(
+            f"The rule failed. {causes} It is given many points at once, and must give a label for "
+            "each, as np.where(x > 1.6, 2, 1) does."
+        ) from faults[0]
 
     def probabilities(self, points: Any) -> Floats:
         answers = self.answers(points)
@@ -110,23 +128,31 @@ class Decisions(Adapter):
             )
         return chosen.astype(float)
 
-    def _call(self, points: Any) -> Any:
-        """One feature may have shape (n,) or (n, 1), and a function is written for one of them."""
-        if self.dim == 1 and isinstance(points, np.ndarray):
-            with suppress(IndexError, ValueError):
-                return self.model(flat_if_single(points).copy())
-        try:
-            return self.model(copy.copy(points))
-        except ValueError as error:
-            raise ValueError(
-                f"The rule failed: {error} It is given many points at once, and must give a label "
-                "for each, as np.where(x > 1.6, 2, 1) does."
-            ) from error
+    def _forms(self, points: Any) -> Iterator[Any]:
+        """A function is written for one form of x: x > 1.6, x["age"] or x[:, 0]. Try each."""
+        if self.dim == 1:
+            yield flat_if_single(np.array(points))
+        yield copy.copy(points)
+        if hasattr(points, "columns"):
+            yield np.array(points)
+
+
+def one_for_each(points: Any, given: Any) -> np.ndarray:
+    """A rule's answers as a flat array, once they are sure to be a label for each point."""
+    answers = label_array(plain(given)) if isinstance(given, list) else np.asarray(given)
+    if answers.shape not in ((len(points),), (len(points), 1)):
+        raise ValueError(f"For {len(points)} points, its answer has shape {answers.shape}.")
+    if is_reordered(points, given):
+        raise NamesDiffer(
+            "x and the rule's answers have the same index in different orders. Have it return "
+            "answers.loc[x.index], or answers.to_numpy() if they are already in the order of x."
+        )
+    return answers.ravel()
 
 
 def function_inputs(x: Any) -> tuple[int | None, Names | None]:
     """A function says nothing of its features, so they are those of the data that it is given."""
-    if hasattr(x, "columns"):
+    if hasattr(x := framed(x), "columns"):
         return len(x.columns), features_of(x)
     return (as_points(x).shape[1] if is_numeric(x) else None), None
 
@@ -136,9 +162,10 @@ def is_function(rule: Any) -> bool:
 
 
 def owner_of(value: Any, method: str) -> Any:
-    """The classifier, if given its method, such as `model.predict`."""
+    """The classifier or the rule, if given its method, such as `model.predict`."""
     owner = getattr(value, "__self__", None)
-    return owner if hasattr(owner, "predict") and value.__name__ == method else value
+    is_model = hasattr(owner, "predict") or hasattr(owner, "belief")
+    return owner if is_model and value.__name__ == method else value
 
 
 def fitted_classes(model: Any) -> Names:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import COUNT_INSTEAD, Floats
 
 NEGLIGIBLE = 1e-18  # a value this improbable is lost in the rounding of any sum
 MOST_VALUES = 2**22
@@ -26,8 +26,5 @@ def likely_values(density: Any) -> Floats:
         if p.sum() > 1 - LEFT_OVER and (outermost < NEGLIGIBLE or at_limit):
             return values[p > NEGLIGIBLE]
         if at_limit or reach > MOST_VALUES:
-            raise ValueError(
-                f"{density} has too many likely values to sum over. Count on a large sample "
-                "instead: count_errors(rule, *world.sample(100_000, seed=1))."
-            )
+            raise ValueError(f"{density} has too many likely values to sum over. {COUNT_INSTEAD}")
         reach *= 4

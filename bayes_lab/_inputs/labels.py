@@ -73,11 +73,16 @@ def shares_of(y: np.ndarray) -> dict[Label, float]:
     return dict(zip(labels, np.bincount(index, minlength=len(labels)) / len(y), strict=True))
 
 
-def check_rows_agree(x: Any, y: Any) -> None:
-    """Refuse pandas objects that hold the same rows in different orders: either could be meant."""
+def is_reordered(x: Any, y: Any) -> bool:
+    """Whether these are pandas objects that hold the same rows in different orders."""
     if not (hasattr(x, "iloc") and hasattr(y, "iloc")) or x.index.equals(y.index):
-        return
-    if len(x) == len(y) and set(x.index) == set(y.index):
+        return False
+    return len(x) == len(y) and set(x.index) == set(y.index)
+
+
+def check_rows_agree(x: Any, y: Any) -> None:
+    """Rows could then pair by index or by position, and either could be meant."""
+    if is_reordered(x, y):
         raise ValueError(
             "x and y have the same index in different orders. Pass y.loc[x.index] to pair the "
             "rows by their index, or y.to_numpy() to pair them by position."

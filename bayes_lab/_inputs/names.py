@@ -13,6 +13,10 @@ Names = tuple[Label, ...]
 CATEGORIES = "bayes_lab categories"  # in a DataFrame's attrs: which of a table's columns they are
 
 
+class NamesDiffer(ValueError):
+    """Both sides have names and they do not match, so going by position would be wrong."""
+
+
 def plain(names: Iterable[Any]) -> Names:
     """Names as plain Python values, which print as they were typed."""
     return tuple([name.item() if isinstance(name, np.generic) else name for name in names])
@@ -43,7 +47,7 @@ def positions(given: Names, wanted: Names, what: str, kind: str) -> list[int]:
         "Repeated": [name for i, name in enumerate(given) if place[name] != i],
     }
     details = "".join(f" {fault}: {listed(names)}." for fault, names in faults.items() if names)
-    raise ValueError(
+    raise NamesDiffer(
         f"The names in {what} are {listed(given)}, but the {kind} are {listed(wanted)}.{details}"
     )
 
@@ -67,10 +71,42 @@ def in_order(values: Any, wanted: Names | None, what: str, kind: str) -> Any:
     return [entries[i] for i in positions(keys, wanted, what, kind)]
 
 
+def is_table(value: Any) -> bool:
+    """Whether this is a `bayes_lab.Table`, which lives in a layer above the mathematics."""
+    # A DataFrame shows its columns as attributes, and might have these four.
+    parts = ("features", "labels", "x", "y")
+    return not hasattr(value, "iloc") and all(hasattr(value, part) for part in parts)
+
+
+def framed(x: Any) -> Any:
+    """A table, or a list of points that have names, as a DataFrame. Anything else as it is."""
+    named_rows = isinstance(x, list | tuple) and len(x) > 0 and isinstance(first_key(x[0]), str)
+    if not (named_rows or is_table(x)):
+        return x
+    import pandas as pd  # slow to import
+
+    if named_rows:
+        names = plain(x[0].keys())
+        return pd.DataFrame([in_order(row, names, "a row", "features") for row in x], columns=names)
+    frame = x.frame
+    if frame.shape[1] == len(x.features):
+        return pd.DataFrame(x.x, columns=list(x.features)) if x.named else x.x
+    is_category = ~frame.columns.isin(x.features)
+    frame = frame.set_axis(frame.columns if x.named else range(frame.shape[1]), axis=1)
+    frame.attrs[CATEGORIES] = plain(frame.columns[is_category])  # any part of it keeps this mark
+    return frame
+
+
+def first_key(values: Any) -> Label:
+    return next(iter(keys_of(values) or ()), None)
+
+
 def features_of(x: Any) -> Names | None:
     """The names of the columns of `x`, if it has any. A Series is one column."""
-    if hasattr(x, "columns"):
+    if hasattr(x := framed(x), "columns"):
         return plain(x.columns)
+    if isinstance(x, Mapping):
+        return plain(x)
     return (x.name,) if isinstance(getattr(x, "name", None), str) else None
 
 
@@ -95,7 +131,9 @@ def without_spare_categories(x: Any, features: Names | None, dim: int | None) ->
 
 def columns_by_name(x: Any, features: Names | None, what: str, dim: int | None = None) -> Any:
     """`x` with its columns in the order of `features`, if both sides have names."""
-    x = without_spare_categories(x, features, dim)
+    if isinstance(x, np.ndarray):  # by far the commonest case, and in the solver's inner loops
+        return x
+    x = without_spare_categories(framed(x), features, dim)
     if features is None or (keys := keys_of(x)) is None:
         return x
     if isinstance(x, Mapping):  # one point, or a column under each name
@@ -125,8 +163,16 @@ def feature_name(column: int, features: Names | None) -> str:
     return repr(features[column]) if features else f"in column {column}"
 
 
-def selected(features: Names | None, columns: Sequence[int]) -> Names | None:
-    return None if features is None else tuple(features[j] for j in columns)
+def selected(density: Any, columns: Any) -> tuple[list[int], Names | None]:
+    """The positions and the names of some of a density's features, given by either."""
+    features, given = density.features, plain(np.atleast_1d(np.array(columns, dtype=object)))
+    place = {name: j for j, name in enumerate(features or ())}
+    place |= {j: j % density.dim for j in range(-density.dim, density.dim)}
+    if not given or not place.keys() >= set(given):
+        known = listed(features or range(density.dim))
+        raise ValueError(f"The columns are {listed(given)}, but must be among {known}.")
+    chosen = [place[column] for column in given]
+    return chosen, features and tuple(features[j] for j in chosen)
 
 
 def named(values: np.ndarray, features: Names | None) -> Any:

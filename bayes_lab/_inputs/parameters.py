@@ -14,7 +14,7 @@ MOST_BINS = 10_000_000
 
 def as_named_samples(samples: Any) -> tuple[Floats, Names | None]:
     """A density's samples, and their features' names. A lone column may be named for its class."""
-    features = keys_of(samples) if isinstance(samples, Mapping) else features_of(samples)
+    features = features_of(samples)
     points = as_samples(columns_by_name(samples, features, "samples"))
     return points, features if points.shape[1] > 1 else None
 
@@ -103,14 +103,16 @@ def per_feature(values: Floats, x: Any) -> Any:
     """A result for each feature of `x`: a number if there is one, and named if they are."""
     if len(values) == 1:
         return float(values[0])
-    if not hasattr(x, "columns"):
+    if (features := features_of(x)) is None:
         return values
-    import pandas as pd  # already loaded, since x is a DataFrame
+    import pandas as pd  # already loaded, since x has names
 
-    return pd.Series(values, x.columns)
+    return pd.Series(values, list(features))
 
 
-def check_gaussian_options(covariance: str, ddof: int, shrinkage: float, ridge: float) -> None:
+def check_gaussian_options(
+    covariance: str, ddof: int, shrinkage: float = 0, ridge: float = 0
+) -> None:
     if covariance not in COVARIANCES:
         raise ValueError(f"covariance must be one of {COVARIANCES}; got {covariance!r}.")
     if ddof not in (0, 1):
@@ -122,15 +124,13 @@ def check_gaussian_options(covariance: str, ddof: int, shrinkage: float, ridge: 
 
 
 def check_naive_options(smoothing: float, ddof: int) -> None:
-    as_smoothing(smoothing, 1)
-    check_gaussian_options("diagonal", ddof, 0, 0)
+    as_smoothing(smoothing)
+    check_gaussian_options("diagonal", ddof)
 
 
-def as_smoothing(smoothing: float, n: int) -> float:
+def as_smoothing(smoothing: float) -> float:
     if (a := as_number(smoothing, "smoothing")) < 0:
         raise ValueError(f"smoothing is added to each count, so it must be 0 or more; got {a:g}.")
-    if n == 0 and a == 0:
-        raise ValueError("samples is empty. At least one point is needed.")
     return a
 
 

@@ -7,27 +7,21 @@ import numpy as np
 
 from .arrays import Integers, Seed, as_count, as_number, as_samples, flat_if_single, is_numeric
 from .labels import check_rows_agree, classes_of
+from .names import framed
 
 
 def as_rows(x: Any, y: Any) -> tuple[Any, np.ndarray]:
     """`x` and `y` in forms from which `x[mask]` takes rows. A DataFrame keeps its names."""
     check_rows_agree(x, y)
-    if hasattr(x, "iloc"):
+    if hasattr(x := framed(x), "iloc"):
         rows = x
-    elif is_numeric(x) and not has_booleans(x):
+    elif is_numeric(x, booleans=False):
         points = as_samples(x, "x")
         rows = points if np.ndim(x) == 2 else flat_if_single(points)
     else:  # categories stay as they are
         rows = x if isinstance(x, np.ndarray) else np.array(x, dtype=object)
     classes_of(rows, y)
     return rows, np.ravel(y)
-
-
-def has_booleans(x: Any) -> bool:
-    array = x if isinstance(x, np.ndarray) else np.array(x, dtype=object)
-    if array.dtype == object:
-        return any(isinstance(value, bool | np.bool_) for value in array.flat)
-    return array.dtype == bool
 
 
 def rows_to_test(y: np.ndarray, test: float, seed: Seed) -> np.ndarray:

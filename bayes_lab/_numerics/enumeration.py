@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs.arrays import Floats
+from .._inputs.arrays import COUNT_INSTEAD, Floats
 from .._inputs.categories import Coded, Columns, as_numeric_values, outcomes_of
 from .._inputs.names import plain
 from .regions import Regions, Rule, halfway
@@ -23,8 +23,7 @@ def cells(densities: Sequence[Any], most: int = MOST_CELLS) -> Iterator[Columns]
     if (count := math.prod(shape)) > most:
         raise ValueError(
             f"The discrete features have {count:,} combinations of values, and at most {most:,} "
-            "can be summed. Count on a large sample instead: "
-            "count_errors(rule, *world.sample(100_000, seed=1))."
+            f"can be summed. {COUNT_INSTEAD}"
         )
     listed = [j in densities[0].categories for j in densities[0].discrete]
     for rows in blocks(count, CACHE // 2):

@@ -10,7 +10,7 @@ from .._inputs.arrays import Floats, Integers
 
 CACHE = 2**16  # how many numbers to work on at once: half a megabyte stays in the cache
 LOWEST_EXPONENT = -700.0  # exp is slow where it underflows, and so small a term adds nothing
-HALF = 0.5 + 1e-12  # a point on the edge of a box is inside it, however the division rounds
+HALF_SIDE = 0.5 + 1e-12  # a point on the edge of a box is inside it, however the division rounds
 
 
 def blocks(n: int, size: int) -> Iterator[slice]:
@@ -21,7 +21,13 @@ def blocks(n: int, size: int) -> Iterator[slice]:
 
 def blockwise(f: Callable[[Floats], np.ndarray], points: Floats, cost: int = 8) -> np.ndarray:
     """f(points), a few rows at a time. `cost` is how many numbers f makes for each row."""
-    return np.concatenate([f(points[rows]) for rows in blocks(len(points), CACHE // cost)])
+    first, *others = blocks(len(points), CACHE // cost)
+    start = f(points[first])
+    result = np.empty((len(points), *start.shape[1:]), start.dtype)
+    result[first] = start
+    for rows in others:
+        result[rows] = f(points[rows])
+    return result
 
 
 def floored_exp(exponent: Floats) -> Floats:
@@ -97,7 +103,7 @@ class BoxCounter:
         # can share one sort instead, which pays from a few points to a line.
         if len(self.columns) == 2 and 5 * (len(starts) + 1) < len(z):
             return np.concatenate([self.on_line(line) for line in np.split(z, starts)])
-        return self.tree.query_ball_point(z, HALF, p=np.inf, return_length=True)
+        return self.tree.query_ball_point(z, HALF_SIDE, p=np.inf, return_length=True)
 
     def on_line(self, line: Floats) -> Integers:
         """The counts for points that share x₁, which makes it a count in one dimension."""
@@ -108,4 +114,4 @@ class BoxCounter:
 
 def within_half(ordered: Floats, x: Floats) -> tuple[Integers, Integers]:
     """Where the values within ½ of x start and end."""
-    return ordered.searchsorted(x - HALF, "left"), ordered.searchsorted(x + HALF, "right")
+    return ordered.searchsorted(x - HALF_SIDE, "left"), ordered.searchsorted(x + HALF_SIDE, "right")

@@ -13,6 +13,7 @@ from .._numerics.search import best_scale
 from .._numerics.sums import left_out_sums
 
 MOST_SAMPLES = 5000  # cross-validation costs n², and this many take a second
+FINEST = 0.75  # of the unit that data were rounded to. A narrower window shows that as ripples
 
 
 def silverman(x: ArrayLike) -> Any:
@@ -26,7 +27,10 @@ def silverman(x: ArrayLike) -> Any:
 
 
 def spread(points: Floats) -> Floats:
-    """Each feature's sd, or IQR/1.34 if outliers or a second mode have made the sd larger."""
+    """Each feature's sd, or IQR/1.34 if outliers or a second mode have made the sd larger.
+
+    A Gaussian's IQR is 1.34 sds, so for it the two agree.
+    """
     sd = points.std(axis=0, ddof=1)
     iqr = np.ptp(np.quantile(points, [0.25, 0.75], axis=0), axis=0)
     return np.where(iqr > 0, np.minimum(sd, iqr / 1.34), sd)
@@ -53,19 +57,19 @@ def cv_bandwidth(x: ArrayLike, seed: Seed = 0) -> Any:
     itself perfectly as h → 0, so copies are left out together, except as rounding explains them.
     """
     points = without_wild(as_varying(x))
-    sd, steps = points.std(axis=0), np.array([rounding_step(column) for column in points.T])
+    sd = points.std(axis=0)
+    unit = np.array([rounding_step(column) for column in points.T]) / sd  # 0 if not rounded
     distinct, counts = np.unique(points, axis=0, return_counts=True)
     n, d = distinct.shape
     kept = np.random.default_rng(seed).permutation(n)[:MOST_SAMPLES]
-    z, copies = distinct[kept] / sd, counts[kept].astype(float)
-    twins = twins_by_rounding(z, copies, steps / sd)
+    z, copies = distinct[kept] / sd, counts[kept].astype(float)  # from here on, in units of the sd
+    twins = twins_by_rounding(z, copies, unit)  # the copies that are other samples, rounded alike
 
     def score(h: Floats) -> Floats:  # Σᵢ log p₋ᵢ(xᵢ), apart from a constant
         return left_out_sums(z, copies, twins, h) - copies.sum() * d * np.log(h)
 
-    # The best h lies between the distance to the nearest sample and that to a typical one. On
-    # rounded data it starts from ¾ of the unit: less would show the rounding as ripples.
-    finest = 0.75 * (steps / sd).min()
+    # The best h lies between the distance to the nearest sample and that to a typical one.
+    finest = FINEST * unit.min()
     nearest, typical = distance_range(z, copies)
     h = best_scale(score, finest if twins.any() else nearest, typical)
     h *= (len(kept) / n) ** (1 / (d + 4))  # from the samples kept to all of them

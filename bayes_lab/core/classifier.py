@@ -55,10 +55,10 @@ class Classifier(World):
     def points(self, x: ArrayLike) -> Any:
         return self._model.points(x)
 
-    def log_likelihoods(self, x: ArrayLike) -> Floats:
+    def log_likelihoods_at(self, points: Any) -> Floats:
         """log p(x|ω) − log p(x). The unknown p(x) is the same for every class, and so cancels."""
         with np.errstate(divide="ignore"):
-            log_posteriors = np.log(self._model.probabilities(self.points(x)))
+            log_posteriors = np.log(self._model.probabilities(points))
         return log_posteriors - self._log_shares  # p(x|ω) / p(x) = P(ω|x) / P(ω)
 
     def grids(self) -> Iterator[Grid]:

@@ -37,10 +37,8 @@ class Density(Immutable, ABC):
 
     dim: int
     features: Names | None  # their names, if it was made from something that had names
-    discrete: tuple[
-        int, ...
-    ] = ()  # the features that take separate values, each with a probability
-    categories: Categories = MappingProxyType({})  # the values, for those of them that list theirs
+    discrete: tuple[int, ...] = ()  # the columns that take separate values, such as counts
+    categories: Categories = MappingProxyType({})  # the values of those that are Categorical
 
     @abstractmethod
     def logpdf(self, x: ArrayLike) -> Floats:
@@ -60,7 +58,7 @@ class Density(Immutable, ABC):
 
     @abstractmethod
     def marginal(self, columns: Sequence[int]) -> "Density":
-        """The density of these features alone, in this order."""
+        """The density of these features alone, in this order: by position or by name."""
 
     def outcomes(self, column: int) -> np.ndarray:
         """The values that a discrete feature takes."""
@@ -116,16 +114,17 @@ class Gaussian(Density):
         return flat_if_single(self.mean + spread)  # x = μ + L z
 
     def marginal(self, columns: Sequence[int]) -> "Gaussian":
-        mean = named(self.mean[list(columns)], selected(self.features, columns))
+        columns, features = selected(self, columns)
+        mean = named(self.mean[columns], features)
         if self._cov is None or len(columns) == 1:
-            return Gaussian(mean, sd=self.sd[list(columns)])
+            return Gaussian(mean, sd=self.sd[columns])
         return Gaussian(mean, cov=self._cov[np.ix_(columns, columns)])
 
     def conditional(self, x1: Floats) -> tuple["Gaussian", Floats, Floats]:
         """With two features, x₂ given x₁ is centre + sd·z. Returns z's density, centre and sd."""
         z1 = (x1 - self.mean[0]) / self.sd[0]
         centre = self.mean[1] + self.cholesky[1, 0] * z1  # μ₂ + ρσ₂ (x₁ − μ₁)/σ₁
-        return STANDARD, centre, np.full(len(x1), self.cholesky[1, 1])  # σ₂ √(1 − ρ²)
+        return STANDARD_NORMAL, centre, np.full(len(x1), self.cholesky[1, 1])  # σ₂ √(1 − ρ²)
 
     def _standardise(self, x: ArrayLike) -> Floats:
         """z = L⁻¹(x − μ), with a column for each point."""
@@ -151,7 +150,7 @@ class Gaussian(Density):
         return f"Gaussian({brief(self.mean)}, cov={brief(self.cov)})"
 
 
-STANDARD = Gaussian(0, sd=1)
+STANDARD_NORMAL = Gaussian(0, sd=1)
 
 
 class Mixture(Density):
@@ -186,12 +185,14 @@ class Mixture(Density):
         return rng.permutation(np.concatenate(parts))
 
     def marginal(self, columns: Sequence[int]) -> "Mixture":
+        columns, _ = selected(self, columns)
         return Mixture([part.marginal(columns) for part in self.components], self.weights)
 
     def outcomes(self, column: int) -> np.ndarray:
         return outcomes_of([part for _, part in self._parts()], column)
 
     def _parts(self) -> list[tuple[float, Density]]:
+        """Each (wₖ, pₖ), less those of weight 0, which has no log."""
         return [(w, part) for w, part in zip(self.weights, self.components, strict=True) if w > 0]
 
     def __repr__(self) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.adapters import as_factors
-from .._inputs.arrays import Floats, Seed, as_count, as_values, flat_if_single
+from .._inputs.arrays import Floats, Seed, as_count, as_values, flat_if_single, not_empty
 from .._inputs.categories import as_categorical, as_columns, as_numeric_values, side_by_side
 from .._inputs.labels import label_array
 from .._inputs.names import Label, selected
@@ -37,9 +37,11 @@ class Categorical(Density):
         cls, samples: Any, smoothing: float = 0, values: Sequence[Label] | None = None
     ) -> "Categorical":
         """Count each of `values` (by default, those in the samples), and add `smoothing`."""
-        (column,) = as_columns(samples, 1, None, {0: ()})
+        (column,) = as_columns(samples, 1, None, categories={0: ()})
+        if as_smoothing(smoothing) == 0:
+            not_empty(column, "samples")
         values = column.tidied().values if values is None else tuple(values)
-        counts = column.counts(values) + as_smoothing(smoothing, len(column))
+        counts = column.counts(values) + smoothing
         return cls(counts / counts.sum(), values)  # P(v) = (count + a) / (n + a·values)
 
     def logpdf(self, x: ArrayLike) -> Floats:
@@ -92,7 +94,8 @@ class Independent(Density):
         return flat_if_single(side_by_side([p.sample(n, rng) for p in self.factors]))
 
     def marginal(self, columns: Sequence[int]) -> Density:
-        factors, features = [self.factors[j] for j in columns], selected(self.features, columns)
+        columns, features = selected(self, columns)
+        factors = [self.factors[j] for j in columns]
         if len(factors) == 1:
             return factors[0]
         return Independent(dict(zip(features, factors, strict=True)) if features else factors)

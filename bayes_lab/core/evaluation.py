@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
-from .._inputs.adapters import reordered
-from .._inputs.arrays import Floats, Immutable, Integers
+from .._inputs.adapters import check_comparable, reordered
+from .._inputs.arrays import Floats, Immutable, Integers, not_empty
 from .._inputs.classifiers import function_inputs
 from .._inputs.labels import check_rows_agree, classes_of
 from .._inputs.tables import accepts_table
@@ -16,6 +17,7 @@ from .rules import BayesRule, as_rule
 from .world import World
 
 ACCURACY = {0: 1e-12, 1: 1e-7, 2: 1e-4}  # of `evaluate`, by the number of continuous features
+Z = ndtri(0.975)  # 1.96: a Gaussian is within this many sds of its mean 95% of the time
 
 
 class Report(Immutable, Tabular):
@@ -55,14 +57,14 @@ class CountedReport(Report):
         cells = np.bincount(chosen * classes + truth, minlength=actions * classes)
         self.counts = cells.reshape(actions, classes)
         sizes = self.counts.sum(axis=0)
-        known = np.where(sizes > 0, sizes, np.nan)
-        super().__init__(rule, self.counts / known, sizes / len(truth))
+        divisors = np.where(sizes > 0, sizes, np.nan)  # a class with no cases has no rates
+        super().__init__(rule, self.counts / divisors, sizes / len(truth))
         priors = rule.belief.priors
         joint = np.where(priors == 0, 0, self.rates * priors)  # as if the rule's priors were true
         self.error_at_priors = float(mistakes(joint).sum())
         self.risk_at_priors = float((rule.loss * joint).sum())
         self.error_interval = wilson(self.error, len(truth))
-        self.class_intervals = wilson(self.class_errors, known)
+        self.class_intervals = wilson(self.class_errors, divisors)
 
     def grids(self) -> Iterator[Grid]:
         return counted_grids(self)
@@ -80,22 +82,11 @@ def evaluate(rule: Any, truth: World) -> Report:
     """
     if isinstance(rule, World) or not isinstance(truth, World):
         raise ValueError("evaluate takes a rule and then a world: evaluate(BayesRule(w), w).")
-    rule = as_rule(rule, truth.labels, truth.dim, None)
-    labels = rule.belief.labels
-    if truth.dim != rule.belief.dim:
-        raise ValueError(f"The rule uses {rule.belief.dim} features; the world has {truth.dim}.")
-    if truth.continuous not in ACCURACY:
-        raise ValueError(
-            f"evaluate integrates over one or two features, and this world has {truth.continuous}. "
-            "Count on a large sample instead: count_errors(rule, *world.sample(100_000, seed=1))."
-        )
-    if not set(truth.labels) <= set(labels):
-        raise ValueError(
-            f"The world has the classes {list(truth.labels)}, but the rule knows {list(labels)}. "
-            "Give both the same labels."
-        )
+    rule = as_rule(rule, truth.labels, truth.dim, truth.features)
+    check_comparable(rule.belief, truth)
     densities = [reordered(d, truth.features, rule.belief.features) for d in truth.densities]
-    columns = [labels.index(label) for label in truth.labels]
+    labels = rule.belief.labels
+    columns = [labels.index(label) for label in truth.labels]  # the truth may lack some classes
     rates, priors = np.full(rule.loss.shape, np.nan), np.zeros(len(labels))
     rates[:, columns], priors[columns] = rule.rates(densities), truth.priors
     return Report(rule, rates, priors)
@@ -111,10 +102,8 @@ def count_errors(rule: Any, x: ArrayLike, y: ArrayLike) -> CountedReport:
         raise ValueError("count_errors takes a rule: count_errors(BayesRule(belief), x, y).")
     check_rows_agree(x, y)
     if not isinstance(rule, BayesRule):
-        inputs = function_inputs(x)
-        rule = as_rule(rule, classes_of(x, y)[0], *inputs)
-    if len(points := rule.belief.points(x)) == 0:
-        raise ValueError("x is empty. At least one point is needed.")
+        rule = as_rule(rule, classes_of(x, y)[0], *function_inputs(x))
+    points = not_empty(rule.belief.points(x))
     _, truth = classes_of(points, y, rule.belief.labels)
     return CountedReport(rule, rule.rows(points), truth)
 
@@ -127,6 +116,6 @@ def mistakes(table: Floats) -> Floats:
 
 def wilson(rate: ArrayLike, n: ArrayLike) -> Floats:
     """Wilson's 95% interval for a proportion. Unlike p ± 1.96 se, it works near 0 and 1."""
-    p, k = np.asarray(rate).clip(0, 1), 1.959963984540054**2 / np.asarray(n)  # k = z²/n
-    half = np.sqrt(k * p * (1 - p) + k**2 / 4)
-    return (np.stack([p + k / 2 - half, p + k / 2 + half]) / (1 + k)).T.clip(0, 1)
+    p, k = np.asarray(rate).clip(0, 1), Z**2 / np.asarray(n)  # k = z²/n
+    centre, half_width = p + k / 2, np.sqrt(k * p * (1 - p) + k**2 / 4)
+    return (np.stack([centre - half_width, centre + half_width]) / (1 + k)).T.clip(0, 1)

@@ -1,14 +1,13 @@
 """Build a belief from labelled samples."""
 
 from collections.abc import Callable, Sequence
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats, flat_if_single
-from .._inputs.categories import Coded, Columns, as_training_rows, typed_columns
+from .._inputs.categories import Coded, Columns, as_training_rows, typed_columns, values_in
 from .._inputs.labels import by_class
 from .._inputs.names import Label, Names, features_of, measurements, options_by_feature
 from .._inputs.parameters import (
@@ -40,6 +39,8 @@ def fit(
     x = measurements(x)
     groups = by_class(x, y, labels, as_training_rows(x))
     options = options_by_feature(options, features_of(x))
+    if estimator == Categorical.fit:  # smoothing is for the values that only other classes have
+        options.setdefault("values", values_in(groups))
     densities = []
     for label, points in groups.items():
         try:
@@ -70,11 +71,14 @@ def fit_gaussians(
     x = measurements(x)
     groups = by_class(x, y, labels)
     pooled = covariance in ("shared", "spherical")
-    pools = [[*groups.values()]] if pooled else [[points] for points in groups.values()]
-    covs = [estimate_covariance(pool, covariance, ddof, shrinkage) for pool in pools]
+    classes = list(groups.values())
+    if pooled:
+        covs = [estimate_covariance(classes, covariance, ddof, shrinkage)] * len(classes)
+    else:
+        covs = [estimate_covariance([own], covariance, ddof, shrinkage) for own in classes]
     covs = [cov + ridge * (np.eye(len(cov)) if cov.ndim == 2 else 1) for cov in covs]  # Σ + λI
     densities = []
-    for (label, points), cov in zip(groups.items(), cycle(covs), strict=False):
+    for (label, points), cov in zip(groups.items(), covs, strict=True):
         try:
             spread = {"cov": cov} if cov.ndim == 2 else {"sd": np.sqrt(cov)}
             densities.append(Gaussian(points.mean(axis=0), **spread))
@@ -100,34 +104,35 @@ def fit_naive_bayes(
     """
     check_naive_options(smoothing, ddof)
 
-    def factor(column: Any) -> Any:
-        if isinstance(column, Coded):
+    def factor(column: Any) -> Any:  # pⱼ(xⱼ|ω)
+        if isinstance(column, Coded):  # categories
             return Categorical.fit(column, smoothing, column.values)
         return Gaussian(column.mean(), sd=column.std(ddof=ddof))
 
     points, features = typed_columns(x)
     groups = by_class(x, y, labels, points)
     check_spread(groups, features)
-    if isinstance(points, Columns):
+    if isinstance(points, Columns):  # some of them are categories
         densities: list[Any] = [Independent([*map(factor, rows.each)]) for rows in groups.values()]
     else:  # a product of Gaussians is a Gaussian with a diagonal Σ
         densities = [Gaussian(g.mean(axis=0), sd=g.std(axis=0, ddof=ddof)) for g in groups.values()]
     return world_of(groups, densities, priors, features)
 
 
-def estimate_covariance(pool: list[Floats], covariance: str, ddof: int, s: float) -> Floats:
+def estimate_covariance(pool: list[Floats], covariance: str, ddof: int, shrinkage: float) -> Floats:
     """Σ from one class, or pooled over several. A diagonal Σ is returned as its d variances."""
-    divisor = max(sum(len(points) - ddof for points in pool), 1)
+    divisor = max(sum(len(points) - ddof for points in pool), 1)  # not 0, for a lone sample
     if covariance in ("diagonal", "spherical"):
         variances = (np.vstack([deviations(points) for points in pool]) ** 2).sum(axis=0) / divisor
         return variances if covariance == "diagonal" else np.full_like(variances, variances.mean())
     cov = np.sum([scatter(points) for points in pool], axis=0) / divisor  # Σ = S / (n − ddof)
-    return (1 - s) * cov + s * np.diag(np.diag(cov))
+    return (1 - shrinkage) * cov + shrinkage * np.diag(np.diag(cov))
 
 
 def world_of(
     groups: dict[Label, Floats], densities: list[Any], priors: Priors | None, features: Names | None
 ) -> World:
+    """The fitted world. Unless priors are given, P(ωⱼ) = nⱼ/n."""
     sizes = np.array([len(points) for points in groups.values()])
     return World(
         densities, sizes / sizes.sum() if priors is None else priors, list(groups), features

@@ -32,7 +32,7 @@ class Histogram(Density):
         points = as_points(x, self.dim, self.features)
         bins, per_width = zip(*map(locate, points.T, self.edges), strict=True)
         with np.errstate(divide="ignore"):  # an empty bin has log density −∞
-            return np.log(self._shares[bins] * np.prod(per_width, axis=0))
+            return np.log(self._shares[bins] * np.prod(per_width, axis=0))  # (k/n) (1/V)
 
     def cdf(self, x: ArrayLike) -> Floats:
         below_edges = np.append(0, self._shares.cumsum())
@@ -53,7 +53,8 @@ class Histogram(Density):
         return flat_if_single(np.column_stack(sides))
 
     def marginal(self, columns: Sequence[int]) -> "Histogram":
-        samples = named(self.samples[:, columns], selected(self.features, columns))
+        columns, features = selected(self, columns)
+        samples = named(self.samples[:, columns], features)
         edges = [self.edges[j] for j in columns]
         return Histogram(samples, edges if len(edges) > 1 else edges[0])
 

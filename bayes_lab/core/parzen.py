@@ -10,7 +10,7 @@ from scipy.special import ndtr
 from .._inputs.arrays import Floats, Seed, as_count, as_points, as_values, as_widths, flat_if_single
 from .._inputs.names import named, selected
 from .._inputs.parameters import as_named_samples
-from .._numerics.sums import HALF, BoxCounter, blockwise, log_sum_of_bumps
+from .._numerics.sums import HALF_SIDE, BoxCounter, blockwise, log_sum_of_bumps
 from ..display import brief
 from .bandwidth import default_bandwidth
 from .densities import LOG_2PI, Density
@@ -69,12 +69,15 @@ class Parzen(Density):
         return flat_if_single(rng.choice(self.samples, n) + self.bandwidth * u)  # x = xₖ + h u
 
     def marginal(self, columns: Sequence[int]) -> "Parzen":
-        samples = named(self.samples[:, columns], selected(self.features, columns))
-        return Parzen(samples, self.bandwidth[list(columns)], self.window)
+        columns, features = selected(self, columns)
+        samples = named(self.samples[:, columns], features)
+        return Parzen(samples, self.bandwidth[columns], self.window)
 
     def _height(self, u: Floats) -> np.ndarray:
         """The window φ(u) along one feature."""
-        return 1.0 * (abs(u) <= HALF) if self.window == "box" else np.exp(-0.5 * (u**2 + LOG_2PI))
+        return (
+            1.0 * (abs(u) <= HALF_SIDE) if self.window == "box" else np.exp(-0.5 * (u**2 + LOG_2PI))
+        )
 
     def _area(self, u: Floats) -> Floats:
         """The area under it, up to u."""

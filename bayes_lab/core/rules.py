@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats, Immutable, Integers
-from .._inputs.classifiers import Decisions
+from .._inputs.classifiers import Decisions, owner_of
 from .._inputs.labels import label_array
 from .._inputs.losses import as_loss
 from .._inputs.names import Label, Names
@@ -42,11 +42,12 @@ class BayesRule(Immutable, Tabular):
         self.belief = belief = as_belief(belief)
         count = len(belief.labels)
         self.loss, self.actions = as_loss(loss, actions, belief.labels)
-        named = tuple(map(str, self.actions))
-        same = self.actions[:count] == belief.labels
-        self.names = belief.names + named[count:] if same else named
+        names = tuple(map(str, self.actions))  # for reports, which write the classes as ω₁, ω₂, …
+        self.names = (
+            belief.names + names[count:] if self.actions[:count] == belief.labels else names
+        )
         regret = self.loss - self.loss.min(axis=0)  # the loss that a better action would avoid
-        self._regret = regret / (regret.max() or 1)
+        self._regret = regret / (regret.max() or 1)  # the loss's units change no decision
 
     def risks(self, x: ArrayLike) -> Floats:
         """R(α|x), with a row for each point and a column for each action."""
@@ -54,13 +55,12 @@ class BayesRule(Immutable, Tabular):
 
     def decide(self, x: ArrayLike) -> np.ndarray:
         """The best action at each point."""
-        return label_array(self.actions)[self.rows(x)]
+        return label_array(self.actions).take(self.rows(x))
 
     def rows(self, x: ArrayLike) -> Integers:
         """The best action at each point, as a row of the loss matrix."""
-        return blockwise(
-            lambda points: self.choose(self.belief.log_likelihoods(points)), self.belief.points(x)
-        )
+        points = self.belief.points(x)
+        return blockwise(lambda some: self.choose(self.belief.log_likelihoods_at(some)), points)
 
     def choose(self, log_likelihoods: Floats) -> Integers:
         """The row of least risk, given log p(x|ω)."""
@@ -103,6 +103,7 @@ class BayesRule(Immutable, Tabular):
         return regions_of(self._for_solver())
 
     def _for_solver(self) -> Rule:
+        """What the search for thresholds needs: where to look, and the risks at any point."""
         densities = () if isinstance(self.belief, Classifier) else self.belief.densities
         return Rule(densities, self.belief.log_likelihoods, self.relative_risks)
 
@@ -117,6 +118,6 @@ class BayesRule(Immutable, Tabular):
 
 def as_rule(rule: Any, labels: Names | None, dim: int | None, features: Names | None) -> BayesRule:
     """A classifier or a function is the Bayes rule of a belief that is certain of its answers."""
-    if isinstance(rule, BayesRule):
+    if isinstance(rule := owner_of(rule, "decide"), BayesRule):
         return rule
     return BayesRule(Classifier(Decisions(rule, labels, dim, features)))

@@ -43,7 +43,7 @@ class World(Immutable, Tabular):
         self.names = names_of(self.labels)
         self.features = shared_features(self.densities, features)
         self.discrete, self.categories = shared_kinds(self.densities)
-        self.continuous = self.dim - len(self.discrete)  # how many of the features are
+        self.continuous = self.dim - len(self.discrete)  # the number of continuous features
         self.priors, self.log_priors = as_priors(priors, self.labels)
 
     def with_priors(self, priors: Priors) -> "World":
@@ -57,7 +57,7 @@ class World(Immutable, Tabular):
 
     def _reweighted(self, priors: Floats, log_priors: Floats) -> "World":
         world = copy.copy(self)
-        del world.priors, world.log_priors
+        del world.priors, world.log_priors  # an attribute can be set only while it is missing
         world.priors, world.log_priors = priors, log_priors
         return world
 
@@ -75,7 +75,11 @@ class World(Immutable, Tabular):
 
     def log_likelihoods(self, x: ArrayLike) -> Floats:
         """log p(x|ω), with a row for each point and a column for each class."""
-        points = by_column(self.points(x))
+        return self.log_likelihoods_at(self.points(x))
+
+    def log_likelihoods_at(self, points: Any) -> Floats:
+        """The same, for what `points` has already checked and put in order."""
+        points = by_column(points)
         return np.array([density.logpdf(points) for density in self.densities]).T
 
     def posterior(self, x: ArrayLike) -> Floats:
@@ -104,5 +108,6 @@ class World(Immutable, Tabular):
 def apportion(n: int, shares: Floats) -> np.ndarray:
     """Whole numbers that sum to n, as near as can be to n × shares."""
     counts = np.floor(n * shares).astype(int)
-    counts[np.argsort(counts - n * shares, kind="stable")[: n - counts.sum()]] += 1
+    by_remainder = np.argsort(counts - n * shares, kind="stable")  # the largest first
+    counts[by_remainder[: n - counts.sum()]] += 1
     return counts

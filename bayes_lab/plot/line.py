@@ -12,6 +12,7 @@ from matplotlib.textpath import TextPath
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats
+from .._inputs.tables import accepts_table
 from .._numerics.probing import regions_on
 from .._numerics.regions import Regions, halfway
 from ..core.classifier import Classifier, as_belief
@@ -129,6 +130,7 @@ def lettering(text: str) -> tuple[Path, float]:
     return Path((path.vertices - [width / 2, 0]) / 72, path.codes), width / 72
 
 
+@accepts_table
 def rug(ax: Axes, x: ArrayLike, y: ArrayLike, world: Any) -> None:
     """A tick for each sample along the bottom, with a row for each of the world's classes."""
     classes = groups(ax, x, y, world, 1)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats
 from .._inputs.categories import side_by_side
+from .._inputs.tables import accepts_table
 from .._numerics.choice import margin_of_each
 from ..core.classifier import Classifier, as_belief
 from ..core.densities import Density, Gaussian
@@ -70,6 +71,7 @@ def ellipses(ax: Axes, world: World, distances: ArrayLike = (1, 2)) -> None:
         ax.plot(*points, marker=marker, markevery=[-1], label=name, **line_style(i))
 
 
+@accepts_table
 def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, world: Any) -> None:
     """The samples, in the colours and markers of the world's classes."""
     classes = groups(ax, x, y, world, 2)

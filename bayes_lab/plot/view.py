@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats, as_points
-from .._inputs.classifiers import Decisions
-from .._inputs.labels import classes_of
+from .._inputs.classifiers import Decisions, owner_of
+from .._inputs.labels import check_rows_agree, classes_of
 from .._inputs.names import Names
 from ..core.classifier import Classifier
 from ..core.rules import BayesRule, as_rule
@@ -23,6 +23,11 @@ def frame(ax: Axes, world: World, dim: int) -> None:
     """Give the axes limits that hold nearly all of every class, unless they have some already."""
     if world.dim != dim:
         raise ValueError(f"This picture is for {dim} feature(s), but the world has {world.dim}.")
+    if dim == 2 and world.features == (ax.get_ylabel(), ax.get_xlabel()):
+        raise ValueError(
+            f"The axes show {list(world.features[::-1])}, but the features are "
+            f"{list(world.features)}. Fit on the columns in the order of the axes."
+        )
     free = [j for j in range(dim) if (ax.get_autoscalex_on, ax.get_autoscaley_on)[j]()]
     if free and isinstance(world, Classifier):  # it does not say where its classes lie
         if not ax.has_data():
@@ -49,7 +54,7 @@ def frame(ax: Axes, world: World, dim: int) -> None:
 
 def rule_in_view(ax: Axes, rule: Any, dim: int, labels: Names | None = None) -> BayesRule:
     """Any rule as a BayesRule. A function's classes are `labels`, or its answers in view."""
-    if isinstance(rule, BayesRule):
+    if isinstance(rule := owner_of(rule, "decide"), BayesRule):
         return rule
     asked = Decisions(rule, labels, dim)
     if not asked.labels:
@@ -73,6 +78,8 @@ def labelled(model: Any, x: ArrayLike, y: ArrayLike, dim: int) -> World:
     """Whatever knows the classes and the features: a world, or a classifier or a function."""
     if isinstance(model, World):
         return model
+    if isinstance(model := owner_of(model, "decide"), BayesRule):
+        return model.belief
     return Classifier(
         Decisions(model, None if hasattr(model, "classes_") else classes_of(x, y)[0], dim)
     )
@@ -80,6 +87,7 @@ def labelled(model: Any, x: ArrayLike, y: ArrayLike, dim: int) -> World:
 
 def groups(ax: Axes, x: ArrayLike, y: ArrayLike, world: Any, dim: int) -> list[tuple[str, Floats]]:
     """The name and the points of each class, in the order of a world's or a classifier's labels."""
+    check_rows_agree(x, y)
     world = labelled(world, x, y, dim)
     if world.categories and world.dim == dim:
         columns = enumerate(world.points(x).each)
