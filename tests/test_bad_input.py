@@ -88,3 +88,10 @@ def test_display_names_the_classes_and_keeps_text_as_text():
         assert "$5 to $10" in repr(shown)
         assert "np." not in repr(shown) and "0x" not in repr(shown)
         assert "&lt;b&gt;" in shown._repr_html_() and "<b>" not in shown._repr_html_()
+
+
+def test_a_gap_that_is_not_a_nan_is_refused_too(world):
+    with pytest.raises(ValueError, match="row 1"):
+        world.posterior(np.ma.array([1.0, 2.0], mask=[False, True]))
+    with pytest.raises(ValueError, match="dates or times"):
+        world.posterior(np.array(["2020-01-01", "NaT"], dtype="datetime64[D]"))

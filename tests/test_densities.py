@@ -170,3 +170,10 @@ def test_rounding_does_not_bias_cv_bandwidth():
     samples = [np.random.default_rng(seed).normal(170, 7, 1000) for seed in range(12)]
     ratios = [bl.cv_bandwidth(heights.round()) / bl.cv_bandwidth(heights) for heights in samples]
     assert np.median(ratios) == approx(1, abs=0.05)
+
+
+def test_laplace_tails_do_not_underflow():
+    world = bl.World([stats.laplace(0, 0.5), stats.laplace(1, 0.5)], [0.5, 0.5])
+    assert world.posterior([10, 372.9, 800])[:, 1] == approx(1 / (1 + np.exp(-2)))
+    assert world.densities[1].logpdf([-3, 2]) == approx(stats.laplace(1, 0.5).logpdf([-3, 2]))
+    assert bl.BayesRule(world).boundaries() == approx([0.5])

@@ -104,9 +104,10 @@ def adopt(original: Any, gaussian: Callable[..., Any]) -> Any:
         return original
     from scipy import stats  # slow to import
 
-    if isinstance(getattr(original, "dist", original), stats.rv_continuous):
-        return Frozen(original)
-    if isinstance(getattr(original, "dist", original), stats.rv_discrete):
+    family = getattr(original, "dist", original)
+    if isinstance(family, stats.rv_continuous):
+        return Laplace(original) if type(family) is type(stats.laplace) else Frozen(original)
+    if isinstance(family, stats.rv_discrete):
         return Counts(original)
     if hasattr(original, "logpmf") and hasattr(original, "rvs"):  # multinomial, and its kin
         return Tallies(original)
@@ -196,10 +197,12 @@ class Univariate(Adopted):
             raise ValueError(f"{name} is not one valid density. Check its parameters.")
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        formula = self.original.logpmf if self.discrete else self.original.logpdf
         with np.errstate(all="ignore"):  # far out, formulas overflow on the way to a density of 0
-            log_density = formula(as_values(x, 1))
+            log_density = self._formula(as_values(x, 1))
         return np.where(np.isnan(log_density), -np.inf, np.minimum(log_density, POLE))
+
+    def _formula(self, x: Floats) -> Floats:
+        return self.original.logpmf(x) if self.discrete else self.original.logpdf(x)
 
     def cdf(self, x: ArrayLike) -> Floats:
         with np.errstate(all="ignore"):
@@ -247,6 +250,17 @@ class Frozen(Univariate):
                 f"{self} is a density on a circle, so it cannot be integrated along a line. "
                 "Use count_errors on a large sample."
             )
+
+
+class Laplace(Frozen):
+    """SciPy takes the log of this pdf, which underflows to 0 beyond 745 scales."""
+
+    def __init__(self, original: Any) -> None:
+        super().__init__(original)
+        self._centre, self._scale = original.mean(), original.std() / np.sqrt(2)
+
+    def _formula(self, x: Floats) -> Floats:
+        return -np.abs(x - self._centre) / self._scale - np.log(2 * self._scale)
 
 
 class RandomVariable(Univariate):

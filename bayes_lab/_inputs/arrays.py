@@ -37,11 +37,14 @@ def read_only(array: np.ndarray) -> np.ndarray:
 def as_numbers(values: Any, name: str) -> Floats:
     """`values` as an array of finite floats."""
     try:
-        if np.iscomplexobj(values):
-            raise TypeError("some are complex")
+        kind = np.asarray(values).dtype.kind
+        if kind in "cmM":  # NumPy would drop the imaginary part, or count ticks of a clock
+            raise TypeError("some are complex" if kind == "c" else "some are dates or times")
         array = np.asarray(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold numbers, in rows of equal length ({error}).") from None
+    if isinstance(values, np.ma.MaskedArray):  # a masked value is a missing one
+        array = np.where(np.ma.getmaskarray(values), np.nan, array)
     if not np.isfinite(array).all():
         row = f" in row {np.argwhere(~np.isfinite(array))[0, 0]}" if array.ndim else ""
         raise ValueError(f"{name} has a NaN or infinite value{row}. Remove or replace it.")

@@ -15,7 +15,6 @@ from .names import (
     CATEGORIES,
     Label,
     Names,
-    NamesDiffer,
     columns_by_name,
     features_of,
     framed,
@@ -27,6 +26,10 @@ from .names import (
 NOT_A_RULE = (
     "A rule is a BayesRule(belief), a fitted classifier, or a function from x to labels. "
     "This is a {}."
+)
+REORDERED = (
+    "x and the rule's answers have the same index in different orders. Have it return "
+    "answers.loc[x.index], or answers.to_numpy() if they are already in the order of x."
 )
 
 
@@ -106,11 +109,16 @@ class Decisions(Adapter):
         faults = []
         for form in self._forms(points):
             try:
-                return one_for_each(points, self.model(form))
-            except NamesDiffer:  # an array has no names, so trying one would only hide the fault
-                raise
+                answers = one_for_each(points, given := self.model(form))
             except Exception as error:  # NumPy and pandas raise many kinds for the wrong form
                 faults.append(error)
+                # We and scikit-learn both refuse the wrong names, and an array would hide them.
+                if hasattr(form, "columns") and "names" in str(error):
+                    raise
+            else:
+                if is_reordered(points, given):
+                    raise ValueError(REORDERED)
+                return answers
         causes = " ".join(dict.fromkeys(f"{type(fault).__name__}: {fault}" for fault in faults))
         raise ValueError(
             f"The rule failed. {causes} It is given many points at once, and must give a label for "
@@ -142,11 +150,6 @@ def one_for_each(points: Any, given: Any) -> np.ndarray:
     answers = label_array(plain(given)) if isinstance(given, list) else np.asarray(given)
     if answers.shape not in ((len(points),), (len(points), 1)):
         raise ValueError(f"For {len(points)} points, its answer has shape {answers.shape}.")
-    if is_reordered(points, given):
-        raise NamesDiffer(
-            "x and the rule's answers have the same index in different orders. Have it return "
-            "answers.loc[x.index], or answers.to_numpy() if they are already in the order of x."
-        )
     return answers.ravel()
 
 

@@ -13,10 +13,6 @@ Names = tuple[Label, ...]
 CATEGORIES = "bayes_lab categories"  # in a DataFrame's attrs: which of a table's columns they are
 
 
-class NamesDiffer(ValueError):
-    """Both sides have names and they do not match, so going by position would be wrong."""
-
-
 def plain(names: Iterable[Any]) -> Names:
     """Names as plain Python values, which print as they were typed."""
     return tuple([name.item() if isinstance(name, np.generic) else name for name in names])
@@ -47,7 +43,7 @@ def positions(given: Names, wanted: Names, what: str, kind: str) -> list[int]:
         "Repeated": [name for i, name in enumerate(given) if place[name] != i],
     }
     details = "".join(f" {fault}: {listed(names)}." for fault, names in faults.items() if names)
-    raise NamesDiffer(
+    raise ValueError(
         f"The names in {what} are {listed(given)}, but the {kind} are {listed(wanted)}.{details}"
     )
 
