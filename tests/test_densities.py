@@ -177,3 +177,7 @@ def test_laplace_tails_do_not_underflow():
     assert world.posterior([10, 372.9, 800])[:, 1] == approx(1 / (1 + np.exp(-2)))
     assert world.densities[1].logpdf([-3, 2]) == approx(stats.laplace(1, 0.5).logpdf([-3, 2]))
     assert bl.BayesRule(world).boundaries() == approx([0.5])
+    # Against N(0, 1), the thresholds solve x²/2 + log √(2π) = |x|/b + log 2b.
+    narrow = bl.World([bl.Gaussian(0, sd=1), stats.laplace(0, 0.001)], [0.5, 0.5])
+    roots = np.roots([0.5, -1000, np.log(np.sqrt(2 * np.pi) / 0.002)])
+    assert bl.BayesRule(narrow).boundaries() == approx(np.sort([*roots, *-roots]))

@@ -222,7 +222,8 @@ def test_three_classes():
     ids=repr,
 )
 def test_a_very_narrow_class(narrow):
-    low, high = bl.BayesRule(bl.World([bl.Gaussian(0, sd=1), narrow], [0.7, 0.3])).boundaries()
+    found = bl.BayesRule(bl.World([bl.Gaussian(0, sd=1), narrow], [0.7, 0.3])).boundaries()
+    low, high = found[np.abs(found) < 1000]  # a Laplace tail wins again, near ±2,000
     assert 0.36 < low < 0.377 < high < 0.39
 
 

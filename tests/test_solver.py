@@ -9,7 +9,7 @@ from scipy import stats
 
 import bayes_lab as bl
 
-# Not laplace, gumbel or hypsecant: far out their logpdf becomes −∞, which fools the slow solver.
+# Not laplace, gumbel or hypsecant: far out SciPy's logpdf becomes −∞, which fools the slow solver.
 FAMILIES = [
     *[stats.norm, stats.logistic, stats.skewnorm],  # light tails
     *[stats.cauchy, stats.levy, stats.halfcauchy],  # heavy tails
