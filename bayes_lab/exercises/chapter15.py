@@ -48,6 +48,11 @@ def clipped(margin: float) -> Any:
     return lambda z, ill: from_probabilities(expit(z).clip(margin, 1 - margin), ill)
 
 
+def floored(margin: float) -> Any:
+    """Clip only the probability of what happened."""
+    return lambda z, ill: np.minimum(losses(z, ill), -np.log(margin)).mean()
+
+
 def patients(healthy: int, ill: int, features: int) -> tuple[ndarray, ndarray]:
     """Two classes that differ in size, mean and covariance."""
     rng = np.random.default_rng(features)
@@ -125,7 +130,9 @@ EXERCISES = [
                 lambda z, ill: -np.mean(ill * np.log(expit(z)) + ~ill * np.log(1 - expit(z))),
             ],
             "Clipping p forgives the worst mistakes. Work from z itself.": [
-                clipped(margin) for margin in (np.finfo(float).eps, 1e-15, 1e-12, 1e-10, 1e-9)
+                clip(margin)
+                for clip in (clipped, floored)
+                for margin in (np.finfo(float).eps, 1e-15, 1e-12, 1e-10, 1e-9)
             ],
         },
     ),

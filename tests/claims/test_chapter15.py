@@ -6,7 +6,10 @@ from readouts import number, reader
 from scipy.optimize import linprog
 from scipy.special import expit
 from scipy.stats import norm, zscore
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.naive_bayes import GaussianNB
 
+import bayes_lab as bl
 from harness.course import CHAPTERS, run
 
 CHAPTER = CHAPTERS[15]
@@ -71,6 +74,18 @@ def test_recalibration_cuts_the_bills_on_other_splits_too(first):
     assert risk["shared Σ"] == pytest.approx(0.2, abs=0.03)
     assert risk["shared Σ, recalibrated"] < risk["shared Σ"] - 0.02
     assert risk["shared Σ, recalibrated"] == pytest.approx(risk["logistic"], abs=0.03)
+
+
+def test_a_sigmoid_of_the_probabilities_mends_far_less_than_one_of_the_log_odds():
+    chapter, risks = run(CHAPTER), []
+    cancer = chapter["cancer"]
+    for seed in range(20):
+        train, (new, truth) = bl.split(cancer.x, cancer.y, test=0.3, seed=seed)
+        model = CalibratedClassifierCV(GaussianNB(var_smoothing=0), ensemble=False).fit(*train)
+        ill = truth == "malignant"
+        risks.append(np.where(model.predict_proba(new)[:, 1] > 1 / 11, ~ill, 10 * ill).mean())
+    ours = np.mean([split["naive Bayes, recalibrated"] for split in chapter["splits"]])
+    assert np.mean(risks) > 1.5 * ours
 
 
 def test_the_false_alarm_rate_is_kept_on_average_only():
