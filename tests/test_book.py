@@ -201,6 +201,15 @@ def test_keys_step_over_stops_that_were_not_recorded_and_a_tap_takes_the_nearest
         expect(slider).to_have_value(str(stop))
     slider.tap(position={"x": 25, "y": 10})
     expect(slider).to_have_value("0")
+    slider.evaluate(  # Firefox ends a drag with one more input, which is not a key's
+        """input => {
+            for (const type of ['pointerdown', 'input', 'pointerup', 'input']) {
+                if (type == 'input') input.value = 32
+                input.dispatchEvent(new Event(type))
+            }
+        }"""
+    )
+    expect(slider).to_have_value("30")
 
 
 def test_without_scripts_or_frames_the_still_is_there(book, visit):

@@ -102,6 +102,15 @@ def test_run_all_leaves_the_first_lab_in_view(open_chapter):
     assert_whole_in_view(open_chapter(0).locator(".bayes-lab"))
 
 
+def test_so_it_does_while_a_slow_machine_is_still_laying_out_the_cells(open_chapter):
+    page = open_chapter(0, run=False)
+    page.add_init_script(
+        "const idle = requestIdleCallback.bind(window);"
+        "window.requestIdleCallback = (...given) => setTimeout(() => idle(...given), 700)"
+    )
+    assert_whole_in_view(open_chapter(7).locator(".bayes-lab").first)
+
+
 def test_reading_with_shift_enter_keeps_each_lab_in_view(open_chapter):
     page = open_chapter(5, run=False)
     page.locator(".jp-Cell").first.click()

@@ -77,9 +77,10 @@ class Control {
     element.style.setProperty("--longest", `${longest}ch`)
     this.input?.addEventListener("input", () => onMove(this.index, this.#wanted()))
     this.input?.addEventListener("pointerdown", () => (this.#dragged = true))
-    for (const end of ["pointerup", "keydown", "blur"]) {
-      this.input?.addEventListener(end, () => (this.#dragged = false))
-    }
+    const release = () => (this.#dragged = false)
+    // Firefox reports the pointer's place once more, just after pointerup.
+    this.input?.addEventListener("pointerup", () => setTimeout(release))
+    for (const end of ["keydown", "blur"]) this.input?.addEventListener(end, release)
   }
 
   show(position) {
