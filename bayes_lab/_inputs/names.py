@@ -99,6 +99,8 @@ def first_key(values: Any) -> Label:
 
 def features_of(x: Any) -> Names | None:
     """The names of the columns of `x`, if it has any. A Series is one column."""
+    if isinstance(x, np.ndarray):
+        return None
     if hasattr(x := framed(x), "columns"):
         return plain(x.columns)
     if isinstance(x, Mapping):
