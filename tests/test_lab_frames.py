@@ -161,6 +161,26 @@ def test_a_mosaic_gives_its_axes_in_reading_order():
     assert lab.texts == {"names": "ABC"}
 
 
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda right, left, v: left.get_label(),
+        lambda axes, v: axes["left"].get_label(),
+        lambda *axes, v: axes[0].get_label(),
+    ],
+)
+def test_a_mosaic_arrives_as_the_drawing_function_asks(draw):
+    lab = bl.lab(lambda fig: fig.subplot_mosaic([["left", "right"]]), v=bl.slider("v", 0, 0, 1))(
+        draw
+    )
+    assert lab.texts == {"": "left"}
+
+
+@pytest.mark.parametrize("projection", ["3d", "polar"])
+def test_other_projections_are_drawn_whole(projection):
+    assert_fresh(lambda fig: fig.add_subplot(projection=projection), [("plot", 0)], [0.3, 0.9])
+
+
 def test_a_stage_can_hand_over_a_line():
     def stage(fig):
         ax = fixed(fig)

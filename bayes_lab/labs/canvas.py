@@ -175,7 +175,7 @@ def spills(artist: Artist, ax: Axes) -> bool:
 
 def looks(handle: Any) -> list[Any]:
     """How a legend shows this artist, or this container of them."""
-    artist = handle if isinstance(handle, Artist) else handle.get_children()[0]
+    artist = handle if isinstance(handle, Artist) else next(iter(handle.get_children()), None)
     getters = (getattr(artist, f"get_{name}", None) for name in LOOKS)
     values = (get() for get in getters if get)
     return [value[:1].tolist() if isinstance(value, np.ndarray) else str(value) for value in values]

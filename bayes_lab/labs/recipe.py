@@ -112,11 +112,24 @@ class Recipe:
         FigureCanvasAgg(figure)
         with no_pyplot():
             staged = self.stage(figure, **{name: values[name] for name in self.staged})
-        return figure, flattened(figure.axes if staged is None else staged)
+        return figure, self._as_arguments(figure.axes if staged is None else staged)
 
     def draw_on(self, axes: list[Any], values: Values) -> Texts:
         with no_pyplot():
             return as_texts(self.draw(*axes, **values))
+
+    def _as_arguments(self, staged: Any) -> list[Any]:
+        """What the stage returned, in the form that the drawing function asks for."""
+        asked = [
+            p
+            for name, p in inspect.signature(self.draw).parameters.items()
+            if name not in self.controls
+        ]
+        names = [p.name for p in asked if p.kind != p.VAR_KEYWORD and p.default is p.empty]
+        if isinstance(staged, Mapping) and set(names) == set(staged):
+            return [staged[name] for name in names]
+        parts, starred = flattened(staged), any(p.kind == p.VAR_POSITIONAL for p in asked)
+        return [staged] if len(names) == 1 < len(parts) and not starred else parts
 
     @contextmanager
     def styled(self) -> Iterator[None]:

@@ -41,7 +41,7 @@ class Scenery:
             and self._describe() == self._before
             and all(staged.issubset(ax.get_children()) for ax, staged in self.staged.items())
             and all(is_fixed(ax) for ax in self.staged if self.added(ax))
-            and not any(ax.child_axes for ax in self.staged)
+            and all(map(is_plain, self.staged))
             and not any(
                 one.bbox.fully_overlaps(two.bbox) for one, two in combinations(self.staged, 2)
             )
@@ -56,7 +56,7 @@ class Scenery:
     def _describe(self) -> list[Any]:
         figure = self.figure
         facts: list[Any] = [figure.get_children(), figure.bbox.bounds, figure.get_layout_engine()]
-        for ax in self.staged:
+        for ax in filter(is_plain, self.staged):
             facts += [getattr(ax, f"get_{name}")() for name in PROPERTIES]
             facts += [ax.axison, ax.get_position(original=True).bounds]
             for ticker in (ax.xaxis.major, ax.xaxis.minor, ax.yaxis.major, ax.yaxis.minor):
@@ -65,8 +65,13 @@ class Scenery:
         return facts
 
 
+def is_plain(ax: Axes) -> bool:
+    """Other projections, and insets, have more to them than is compared here."""
+    return ax.name == "rectilinear" and not ax.child_axes
+
+
 def is_fixed(ax: Axes) -> bool:
-    return ax.name == "rectilinear" and not (ax.get_autoscalex_on() or ax.get_autoscaley_on())
+    return not (ax.get_autoscalex_on() or ax.get_autoscaley_on())
 
 
 class Bookkeeping:
