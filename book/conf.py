@@ -17,6 +17,7 @@ myst_heading_anchors = 3
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {
+    "back_to_top_button": False,  # it would float over a lab
     "footer_content_items": [],
     "home_page_in_toc": True,
     "show_prev_next": False,  # each chapter ends with its own links
