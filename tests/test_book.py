@@ -51,8 +51,10 @@ def varied(left, right, k, span):
 """,
     "display(varied)\nprint('after the lab')",
     """
+from scipy.special import expit
+
 def whole(ax, n):
-    ax.plot(np.arange(n) ** 2, "o-", label=f"{n} squares")
+    ax.plot(expit(np.arange(n) ** 2), "o-", label=f"{n} squares")
     return n
 ipywidgets.VBox([bl.Lab(whole, lambda fig: fig.subplots(), {"n": bl.slider("n", 3, 2, 5, 1)})])
 """,

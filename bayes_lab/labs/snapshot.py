@@ -5,12 +5,15 @@ cloudpickle does the work: it copies whatever a notebook defines, and refers to 
 
 import io
 import pickle
+import pkgutil
+import sys
 from collections.abc import Callable
 from functools import cache, lru_cache
 from types import CodeType, FunctionType
 from typing import Any, TypeVar
 
 import cloudpickle
+import numpy as np
 from traitlets import HasTraits
 
 Value = TypeVar("Value")
@@ -45,11 +48,13 @@ def dumps(value: object) -> bytes:
 
 
 class Copier(cloudpickle.Pickler):
-    """Closes the two ways in which cloudpickle's copy would still lead back to the notebook."""
+    """Closes the ways in which cloudpickle's copy would still lead back to the notebook."""
 
     def reducer_override(self, obj: Any) -> Any:
         if isinstance(obj, CACHED) and is_own(obj):  # it would be looked up by its name
             return cached, (obj.__wrapped__, obj.cache_parameters())
+        if isinstance(obj, np.ufunc) and (library := library_of(obj)):
+            return pkgutil.resolve_name, (f"{library}:{obj.__name__}",)
         reduced = super().reducer_override(obj)
         if isinstance(obj, type) and is_own(obj):
             # Given the class's tracking id, cloudpickle would load the copy into the original.
@@ -60,6 +65,12 @@ class Copier(cloudpickle.Pickler):
 
 def cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
     return lru_cache(**parameters)(function)
+
+
+def library_of(ufunc: np.ufunc) -> str | None:
+    """SciPy's ufuncs name no module, so pickle would settle for a notebook that imported one."""
+    libraries = (name for name in ("numpy", "scipy.special") if name in sys.modules)
+    return next((n for n in libraries if vars(sys.modules[n]).get(ufunc.__name__) is ufunc), None)
 
 
 def is_own(definition: Any) -> bool:
