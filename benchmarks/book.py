@@ -1,10 +1,11 @@
 """The book, recorded from nothing and played in Chromium, beside `interact`."""
 
 import gzip
+import io
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -88,7 +89,8 @@ def play_all(site: Path, chosen: list[Recording], round_trip: float) -> list[Pla
 
 
 def with_interact(page: Page, lab: Recording) -> float:
-    live = labs(lab.chapter).items()
+    with redirect_stdout(io.StringIO()):  # what the chapter's cells print
+        live = labs(lab.chapter).items()
     name = next(name for name, each in live if each.recipe.caption == lab.recipe.caption)
     control = show(page, "interact", lab.chapter, name, {name: first_slider(lab)})
     return key_ms(control.locator(".noUi-handle"))
