@@ -9,6 +9,7 @@ import bayes_lab as bl
 from harness.browser import CHROMIUM
 from harness.course import CHAPTERS
 
+collect_ignore = ["inputs"]  # or nbval would run the notebooks there, away from their chapters
 matplotlib.use("Agg")
 settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("quick")
