@@ -22,7 +22,8 @@ from urllib.parse import urlencode
 import psutil
 from playwright.sync_api import Browser, Page, expect
 
-from harness.browser import KERNEL, chromium, drag, run_all, show_cell
+from bayes_lab.saving import WIDGET_VIEW
+from harness.browser import KERNEL, chromium, command, drag, run_all, show_cell
 from harness.server import free_port, wait_for
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -73,8 +74,8 @@ def running_hub(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
     (folder / "hub.json").write_text(json.dumps(config))
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     with open(folder / "log", "w") as log:
-        command = [sys.executable, "-m", "jupyterhub", "--config=hub.json"]
-        hub = psutil.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
+        start = [sys.executable, "-m", "jupyterhub", "--config=hub.json"]
+        hub = psutil.Popen(start, cwd=folder, env=env, stdout=log, stderr=log)
     try:
         for listener in (hub_port, port):
             wait_for(listener, hub, folder / "log")
@@ -126,6 +127,7 @@ def study(page: Page, chapter: str) -> None:
         drag(lab.locator(".widget-slider").first, fraction)
         expect(picture).not_to_have_attribute("src", before, timeout=60_000)
     page.wait_for_function(f"{KERNEL}.status == 'idle'")
+    command(page, "docmanager:save")
 
 
 def report(name: str, process: psutil.Process) -> None:
@@ -159,7 +161,9 @@ def main() -> None:
                     page.goto(link(url, repository, chapter))
                 for student, page in pages.items():
                     study(page, chapter)
-                    print(f"{student} pulled the course, ran {chapter} and dragged its lab")
+                    saved = Path(scratch, student, "bayes-lab/notebooks", chapter).read_bytes()
+                    assert b"still-" in saved and WIDGET_VIEW.encode() not in saved
+                    print(f"{student} pulled the course, ran {chapter}, dragged its lab and saved")
 
             print(f"\n{'MB':36}{'resident':>10}{'peak':>10}{'private':>10}")
             report("hub", hub)
