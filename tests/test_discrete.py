@@ -34,7 +34,10 @@ def test_poisson_counts():
     "symptom",
     [
         stats.bernoulli,
-        lambda p: stats.Binomial(n=1, p=p),
+        pytest.param(
+            lambda p: stats.Binomial(n=1, p=p),
+            marks=pytest.mark.skipif(not hasattr(stats, "Binomial"), reason="SciPy is too old"),
+        ),
         lambda p: bl.Categorical([1 - p, p]),
         lambda p: bl.Categorical({True: p, False: 1 - p}),
         lambda p: bl.Categorical(pd.Series({"yes": p, "no": 1 - p})),
