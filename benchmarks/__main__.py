@@ -2,11 +2,12 @@
 
 import argparse
 
-from . import book, chapters, labs, numerics, reading
+from . import book, chapters, interfaces, labs, numerics, reading
 
 PARTS = {
     "numerics": numerics.main,
     "reading": reading.main,
+    "interfaces": interfaces.main,
     "chapters": chapters.main,
     "labs": labs.main,
     "delay": labs.delayed,

@@ -27,7 +27,7 @@ LABS = [
     if (found := re.search(r"\n(\w+_lab)$", cell.source))
 ]
 # Each way of showing a lab, with its matplotlib backend. Only "ours" has the launcher's server.
-WAYS = {"ours": "inline", "stock": "inline", "interact": "inline", "ipympl": "widget"}
+WAYS = {"ours": "inline", "interact": "inline", "ipympl": "widget"}
 
 
 class Result(NamedTuple):
@@ -136,21 +136,20 @@ def main(only: str) -> None:
     for way in WAYS:
         with jupyterlab(way) as page:
             results[way] = [measure(show(page, way, *lab, labels), way) for lab in chosen]
-    frames = ("frames", "without `TCP_NODELAY`", "× `interact`", "× ipympl")
+    frames = ("frames", "× `interact`", "× ipympl")
     header("Labs", "lab", "slider", *frames, "key ms", "× `interact`", "kB", "at rest")
     table = [
         (
             a.frames,
-            b.frames,
             a.frames / c.frames,
             a.frames / d.frames,
             a.key_ms,
             c.key_ms / a.key_ms,
             a.kilobytes,
         )
-        for a, b, c, d in zip(*results.values(), strict=True)
+        for a, c, d in zip(*results.values(), strict=True)
     ]
-    forms = (".0f", ".0f", ".1f", ".1f", ".0f", ".1f", ".0f")
+    forms = (".0f", ".1f", ".1f", ".0f", ".1f", ".0f")
     for (path, name), numbers, ours in zip(chosen, table, results["ours"], strict=True):
         rest = "right" if ours.rests_well else "WRONG"
         row(f"{path.name[:2]} `{name}`", labels[name], *map(format, numbers, forms), rest)
