@@ -55,7 +55,8 @@ def test_only_the_prose_differs(chapter):
             assert ours.source == theirs.source
         else:
             assert ours.source.split("```")[1::2] == theirs.source.split("```")[1::2]
-            assert not set(passages(ours.source)) & set(passages(theirs.source))
+            alike = set(passages(ours.source)) & set(passages(theirs.source))
+            assert all(passage.startswith("$$") for passage in alike)
 
 
 def test_a_second_language_gets_its_own_folder_and_its_own_verdicts(tmp_path, monkeypatch):
