@@ -24,8 +24,9 @@ LABS = [
     (path, found[1])
     for path in CHAPTERS
     for cell in cells(path, "code")
-    if (found := re.search(r"\n(\w+_lab)$", cell.source))
+    if (found := re.search(r"\n(\w+_lab)$", cell.source)) and "slider(" in cell.source.lower()
 ]
+STEPS = "({noUiSlider: {options: o}}) => (o.range.max - o.range.min) / o.step"
 # Each way of showing a lab, with its matplotlib backend. Only "ours" has the launcher's server.
 WAYS = {"ours": "inline", "interact": "inline", "ipympl": "widget"}
 
@@ -101,7 +102,10 @@ def sweep(control: Locator, seconds: float = 2, quiet: float = 600) -> Any:
     page.mouse.down()
     page.mouse.move(left, y)
     settle(page, quiet)
-    moving_bytes = page.evaluate("path => toAndFro(...path)", [left, right, y, 1000 * seconds])
+    steps = control.locator(".noUi-target").evaluate(STEPS)
+    passes = max(2.5, 60 * seconds / steps)  # so that a coarse slider still moves in each refresh
+    path = [left, right, y, 1000 * seconds, passes]
+    moving_bytes = page.evaluate("path => toAndFro(...path)", path)
     settle(page, quiet)
     seen = page.evaluate("seen") | {"bytes": moving_bytes}
     page.mouse.up()

@@ -38,13 +38,13 @@ requestAnimationFrame(tick)
 
 // Move a held slider once in each screen refresh, as a mouse does. Driving each move from outside
 // would wait for the page every time, and cap everyone near 40 frames a second.
-window.toAndFro = async (left, right, clientY, duration) => {
+window.toAndFro = async (left, right, clientY, duration, passes) => {
   Object.assign(seen, { frames: [], bytes: 0, flaws: 0, start: performance.now() })
   const send = (type, clientX, buttons) =>
     document.documentElement.dispatchEvent(new MouseEvent(type, { clientX, clientY, buttons }))
   let x = left
   for (let done = 0; done < 1; done = (performance.now() - seen.start) / duration) {
-    x = left + (right - left) * (1 - Math.abs(((2.5 * done) % 2) - 1))
+    x = left + (right - left) * (1 - Math.abs(((passes * done) % 2) - 1))
     send("mousemove", x, 1)
     await new Promise(requestAnimationFrame)
   }
