@@ -3,6 +3,7 @@
 
 const STOPPED = "The kernel has stopped or restarted. Run this cell again, after the one with the imports."
 const OFFLINE = "The connection to the kernel is lost. The controls will work when it is back."
+const SETTLED = 1500 // milliseconds without a shift, after which the layout counts as finished
 const GONE = ["restarting", "autorestarting", "terminating", "dead"]
 
 function nameSliders(box) {
@@ -57,6 +58,24 @@ function comeIntoView(box) {
   if (justRun || firstOfAll) box.scrollIntoView({ block: justRun ? "nearest" : "center" })
 }
 
+// The controls and the cells above take their room bit by bit. Follow that, until the reader acts.
+function stayInView(box) {
+  let last, moved = performance.now()
+  const follow = () => {
+    const first = box.closest(".jp-Notebook")?.querySelector(".jp-Cell") ?? box
+    const place = Math.round(box.getBoundingClientRect().bottom - first.getBoundingClientRect().top)
+    if (place == last) return performance.now() - moved > SETTLED && stop()
+    last = place
+    moved = performance.now()
+    comeIntoView(box)
+  }
+  const following = setInterval(follow, 200), done = new AbortController()
+  const stop = () => { clearInterval(following); done.abort() }
+  for (const action of ["wheel", "pointerdown", "keydown"]) {
+    addEventListener(action, stop, { capture: true, passive: true, signal: done.signal })
+  }
+}
+
 function watchKernel(kernel, box, notice) {
   let stopped = false
   const update = () => {
@@ -93,7 +112,7 @@ function render({ model, el }) {
     box.addEventListener("keydown", keepKeys)
     acceptTyping(box, model.widget_manager)
     unwatch = kernel && watchKernel(kernel, box, notice)
-    setTimeout(() => comeIntoView(box), 200) // once the controls have taken their room
+    stayInView(box)
   }, 20)
   return () => { clearInterval(placed); names.disconnect(); unwatch?.() }
 }
