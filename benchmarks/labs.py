@@ -103,7 +103,8 @@ def sweep(control: Locator, seconds: float = 2, quiet: float = 600) -> Any:
     page.mouse.move(left, y)
     settle(page, quiet)
     steps = control.locator(".noUi-target").evaluate(STEPS)
-    passes = max(2.5, 60 * seconds / steps)  # so that a coarse slider still moves in each refresh
+    # Even a coarse slider moves in each refresh, and it ends in the middle, ready for either key.
+    passes = max(2, round(60 * seconds / steps)) + 0.5
     path = [left, right, y, 1000 * seconds, passes]
     moving_bytes = page.evaluate("path => toAndFro(...path)", path)
     settle(page, quiet)
