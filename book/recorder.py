@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed
 
+from bayes_lab.faults import in_words
 from bayes_lab.labs.canvas import Canvas
 from bayes_lab.labs.recipe import Recipe, Texts
 from bayes_lab.labs.snapshot import dumps
@@ -117,8 +118,7 @@ def draw_frames(pickled: bytes, chapter: Path) -> tuple[list[Frame], float]:
                         traced = canvas.background_number
                     frames.append(Frame(background, trace(canvas.layer, canvas.figure), texts))
             except Exception as error:  # the notebook shows it in the picture's place, as we do
-                kind = "" if isinstance(error, ValueError) else f"{type(error).__name__}: "
-                frames.append(Frame((), (), {}, f"{kind}{error}"))
+                frames.append(Frame((), (), {}, in_words(error)))
     return frames, time.process_time() - start
 
 

@@ -179,6 +179,14 @@ def test_an_exception_is_reported_with_the_learners_line():
     assert details["Error"].startswith("TypeError")
 
 
+def test_the_learners_line_is_found_inside_a_librarys_wrapper(tmp_path):
+    cell, notebook = tmp_path / "cell.py", {"__name__": "__main__"}
+    cell.write_text("def answer(x):\n    return len(x)\n", encoding="utf-8")
+    exec(compile(cell.read_bytes(), cell, "exec"), notebook)
+    verdict = bl.check(Function(abs, [1.0]), np.vectorize(notebook["answer"]))
+    assert verdict.details["Line 2"] == "return len(x)"
+
+
 def test_an_answer_cannot_spoil_the_exercise():
     cases, kept = [np.array([3.0, 1, 2]), np.array([5.0, 4, 6])], np.zeros(3)
     exercise = Function(np.sort, cases)

@@ -2,12 +2,12 @@
 
 import copy
 import inspect
-import linecache
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..faults import own_line
 from ..translation import say
 from . import messages
 from .verdict import BLANK, Verdict, show
@@ -70,11 +70,10 @@ def describe(names: list[str], case: Case) -> dict[str, str]:
 
 
 def locate(error: Exception) -> dict[str, str]:
-    """The error, and the last line of the learner's own code that led to it."""
-    frames = list(traceback.walk_tb(error.__traceback__))[1:]
+    """The error, and the learner's line that led to it: in a notebook, or else in their module."""
     details = {messages.ERROR: f"{type(error).__name__}: {error}"}
-    if frames:
-        frame, number = [(f, n) for f, n in frames if f.f_globals is frames[0][0].f_globals][-1]
-        if source := linecache.getline(frame.f_code.co_filename, number).strip():
-            details[say(messages.LINE).format(number=number)] = source
+    _, *called = (frame for frame, _ in traceback.walk_tb(error.__traceback__))  # after `attempt`
+    line = called and (own_line(error) or own_line(error, called[0].f_globals.get("__name__")))
+    if line and line.source:
+        details[say(messages.LINE).format(number=line.number)] = line.source
     return details

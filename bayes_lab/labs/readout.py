@@ -1,10 +1,9 @@
 """A lab's words, as HTML: its settings, its readout, and its error."""
 
-import linecache
-import traceback
 from collections.abc import Mapping
 
 from ..display import NOT_MATH, as_html
+from ..faults import in_words, own_line
 
 
 def readout_html(texts: Mapping[str, str]) -> str:
@@ -23,17 +22,9 @@ def settings_text(settings: Mapping[str, str]) -> str:
 
 def error_html(error: Exception, height: int = 0) -> str:
     """The message, and the learner's own line that led to it, in a box of at least this height."""
-    message = str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
-    lines = [as_html(message), *(f"<code>{as_html(line)}</code>" for line in own_lines(error)[-1:])]
+    lines = [as_html(in_words(error))]
+    if line := own_line(error):
+        step = f"Line {line.number}, in {line.function}: {line.source}"
+        lines.append(f"<code>{as_html(step)}</code>")
     style = f"border-left:4px solid #D55E00;padding:0.3em 0.6em;min-height:{height}px"
     return f'<div class="{NOT_MATH}" role="alert" style="{style}">{"<br>".join(lines)}</div>'
-
-
-def own_lines(error: Exception) -> list[str]:
-    """The steps of a traceback that were written in a notebook."""
-    return [
-        f"Line {number}, in {frame.f_code.co_name}: "
-        + linecache.getline(frame.f_code.co_filename, number).strip()
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") == "__main__"
-    ]
