@@ -25,7 +25,7 @@ lint: $(READY)
 	$(BIN)/lint-imports --no-cache
 
 notebooks: $(READY)  ## refresh the saved outputs of changed notebooks; ARGS=--all for all
-	$(BIN)/python tools/refresh.py $(ARGS)
+	$(BIN)/python -m tools.refresh $(ARGS)
 
 book: $(BOOK_READY)  ## needs Node.js; ARGS="--only 07-" records fewer labs
 	$(BIN)/python -m book $(ARGS)
@@ -33,7 +33,7 @@ book: $(BOOK_READY)  ## needs Node.js; ARGS="--only 07-" records fewer labs
 lint-book: $(BOOK_READY)  ## its JavaScript
 	cd book && npx --no eslint .
 
-bench: $(BOOK_READY)
+bench: $(READY) $(BOOK_READY)
 	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[bench]"
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -54,7 +54,7 @@ $(COURSE): requirements.txt pyproject.toml  # only what a learner needs, at the 
 	$(BIN)/pip install --constraint requirements.txt --editable .
 	touch $@
 
-$(BOOK_READY): $(READY) book/requirements.txt book/package-lock.json
+$(BOOK_READY): $(COURSE) book/requirements.txt book/package-lock.json
 	$(BIN)/pip install --quiet --requirement book/requirements.txt
 	cd book && npm ci --ignore-scripts
 	touch $@

@@ -11,7 +11,7 @@ import nbformat
 from joblib import Parallel, delayed
 
 from .finding import find
-from .pages import EDITIONS, HERE, Chapter, Edition, gather, page
+from .pages import EDITIONS, HERE, BookEdition, Chapter, gather, page
 from .recorder import Recording, record
 
 CONTENTS = """# {title}
@@ -55,7 +55,7 @@ def publish_frames(labs: Sequence[Recording], store: Path, folder: Path) -> None
         (folder / f"{lab.name}.png").write_bytes(lab.still)
 
 
-def publish_pages(chapters: Sequence[Chapter], edition: Edition, site: Path) -> None:
+def publish_pages(chapters: Sequence[Chapter], edition: BookEdition, site: Path) -> None:
     words = edition.words
     settings = {
         "project": words["title"],

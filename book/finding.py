@@ -9,11 +9,10 @@ from pickle import PicklingError
 from typing import Any, NamedTuple
 
 import nbformat
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from bayes_lab.labs.snapshot import dumps
-from bayes_lab.server import OwnKernel
+from harness.kernel import execute
 
 from . import cache
 
@@ -46,15 +45,12 @@ def find(path: Path, store: Path) -> list[Found]:
 def run(code: list[nbformat.NotebookNode], path: Path) -> list[list[dict[str, Any]]]:
     first = nbformat.v4.new_code_cell(f"__import__({__name__!r}).finding.listen()")
     notebook = nbformat.v4.new_notebook(cells=[first, *code])
-    client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
-    manager: Any = client.create_kernel_manager()
-    manager.kernel_spec_manager, manager.transport_encryption = OwnKernel(), "auto"
     paths = [str(Path(__file__).parent.parent), *filter(None, [os.environ.get("PYTHONPATH")])]
     # A recipe's bytes are its key, so they must not depend on the process that made them.
     steady = {"IPYKERNEL_CELL_NAME": "<cell>", "PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1"}
     env = os.environ | steady | {"PYTHONPATH": os.pathsep.join(paths)}
     try:
-        cells = client.execute(cwd=str(path.parent), env=env).cells[1:]
+        cells = execute(notebook, path.parent, env=env).cells[1:]
     except CellExecutionError as error:
         raise ValueError(f"{path.name} does not run. {error}") from None
     reports = [[o.data[REPORT] for o in c.outputs if REPORT in o.get("data", {})] for c in cells]

@@ -32,7 +32,7 @@ TEMPLATES = jinja2.Environment(
 
 
 @dataclass
-class Edition:
+class BookEdition:
     """The book in one language. Editions have the same code cells, and so share their frames."""
 
     language: str = "en"
@@ -71,7 +71,7 @@ class Edition:
         return "../" * len(Path(self.folder, "notebooks").parts) + "frames"
 
 
-EDITIONS = [Edition(), Edition("zh", folder="zh", other="../")]
+EDITIONS = [BookEdition(), BookEdition("zh", folder="zh", other="../")]
 
 
 @dataclass
@@ -102,7 +102,7 @@ def prose_around(cells: Sequence[NotebookNode], index: int) -> str:
     return "\n".join([*(text.rpartition("**Predict")[2] for text in above), *below])
 
 
-def page(chapter: Chapter, edition: Edition) -> NotebookNode:
+def page(chapter: Chapter, edition: BookEdition) -> NotebookNode:
     notebook = edition.load(chapter.path)
     drop_live_views(notebook)
     shown = zip(chapter.found, chapter.labs, strict=True)
@@ -115,14 +115,14 @@ def page(chapter: Chapter, edition: Edition) -> NotebookNode:
     return nbformat.v4.new_notebook(cells=cells, metadata={"language_info": {"name": "python"}})
 
 
-def reworded(cell: NotebookNode, edition: Edition) -> NotebookNode:
+def reworded(cell: NotebookNode, edition: BookEdition) -> NotebookNode:
     for rewording in edition.words["rewordings"]:
         cell.source = re.sub(rewording["find"], rewording["put"], cell.source)
     return cell
 
 
 def code_cell(
-    cell: NotebookNode, found: Found, labs: list[Recording], edition: Edition, notebook: str
+    cell: NotebookNode, found: Found, labs: list[Recording], edition: BookEdition, notebook: str
 ) -> Iterator[NotebookNode]:
     """The cell, without the outputs that the book replaces, and then what takes their place."""
 

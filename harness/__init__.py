@@ -1,1 +1,1 @@
-"""What the tests, benchmarks, tools and CI share: the course's cells, a server and a browser."""
+"""What the book, tests, benchmarks and tools share: cells, a kernel, a server and a browser."""

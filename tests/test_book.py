@@ -22,7 +22,7 @@ from book.build import build
 from book.finding import Found, find
 from harness.browser import chromium
 from harness.course import CHAPTERS, ROOT, labs
-from tools.refresh import execute
+from harness.kernel import execute
 
 # A teacher's chapter, in none of the course's style, that draws all that the course does not.
 OWN = [
@@ -77,7 +77,7 @@ def book(tmp_path_factory, needs_chromium):
         (pytest.fail if os.environ.get("REQUIRE_BOOK") else pytest.skip)("run `make lint-book`")
     folder = tmp_path_factory.mktemp("book")
     own = new_notebook(cells=[new_markdown_cell(WIDE), *map(new_code_cell, OWN)])
-    nbformat.write(execute(own), folder / "99_mine.ipynb")
+    nbformat.write(execute(own, folder), folder / "99_mine.ipynb")
     for path in CHAPTERS[6:8]:
         notebook = nbformat.read(path, as_version=4)
         for cell in notebook.cells:  # the other chapters are not in this book
@@ -85,6 +85,30 @@ def book(tmp_path_factory, needs_chromium):
         nbformat.write(notebook, folder / path.name)
     paths = sorted(folder.glob("*.ipynb"))
     return folder, {r.title: r for r in build(paths, folder / "site", folder / "cache", FEW, 1)}
+
+
+# These two start kernels, so they come before Playwright takes this thread's event loop.
+def test_only_what_changed_is_recorded_again(book, tmp_path):
+    notebook = nbformat.read(book[0] / "99_mine.ipynb", as_version=4)
+    notebook.cells[4].source = notebook.cells[4].source.replace("** 2", "** 3")
+    notebook.cells.insert(1, new_code_cell("unrelated = 1"))
+    nbformat.write(notebook, path := tmp_path / "99_mine.ipynb")
+    chapter = pages.gather(path, find(path, tmp_path / "cache"))
+    same = {r.title: r.name == book[1][r.title].name for each in chapter.labs for r in each}
+    assert same == {"99-varied": True, "99-whole": False}
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"), [("1 / 0", "division by zero"), ("lock.locked()", "cannot be copied")]
+)
+def test_a_lab_that_cannot_be_recorded_is_named(tmp_path, body, cause):
+    source = (
+        "import threading, bayes_lab as bl; lock = threading.Lock()\n"
+        f"bl.Lab(lambda ax: {body}, lambda fig: fig.subplots(), {{}})"
+    )
+    nbformat.write(new_notebook(cells=[new_code_cell(source)]), path := tmp_path / "1_bad.ipynb")
+    with pytest.raises(ValueError, match=f"1_bad.ipynb.*{cause}"):
+        find(path, tmp_path / "cache")
 
 
 @pytest.fixture(scope="module")
@@ -279,16 +303,6 @@ def test_the_chinese_edition_keeps_the_page_and_shares_the_frames(visit, book):
     assert page.url == (book[0] / "site/search.html").as_uri()
 
 
-def test_only_what_changed_is_recorded_again(book, tmp_path):
-    notebook = nbformat.read(book[0] / "99_mine.ipynb", as_version=4)
-    notebook.cells[4].source = notebook.cells[4].source.replace("** 2", "** 3")
-    notebook.cells.insert(1, new_code_cell("unrelated = 1"))
-    nbformat.write(notebook, path := tmp_path / "99_mine.ipynb")
-    chapter = pages.gather(path, find(path, tmp_path / "cache"))
-    same = {r.title: r.name == book[1][r.title].name for each in chapter.labs for r in each}
-    assert same == {"99-varied": True, "99-whole": False}
-
-
 @pytest.mark.parametrize("edition", pages.EDITIONS, ids=lambda edition: edition.language)
 def test_no_words_that_need_a_notebook_are_left(chapter, edition):
     notebook = nbformat.read(chapter, as_version=4)
@@ -296,18 +310,5 @@ def test_no_words_that_need_a_notebook_are_left(chapter, edition):
     page = pages.page(pages.Chapter(chapter, [Found([], [])] * count, [[]] * count), edition)
     words = r"Run All|Shift\+Enter|Not attempted|three dots|[Rr]un th(is|e) cell|File →"
     words += "|尚未作答|把三个点|运行(这个)?单元格"
-    assert edition.words.keys() == pages.Edition().words.keys()
+    assert edition.words.keys() == pages.BookEdition().words.keys()
     assert not re.findall(words, nbformat.writes(page))
-
-
-@pytest.mark.parametrize(
-    ("body", "cause"), [("1 / 0", "division by zero"), ("lock.locked()", "cannot be copied")]
-)
-def test_a_lab_that_cannot_be_recorded_is_named(tmp_path, body, cause):
-    source = (
-        "import threading, bayes_lab as bl; lock = threading.Lock()\n"
-        f"bl.Lab(lambda ax: {body}, lambda fig: fig.subplots(), {{}})"
-    )
-    nbformat.write(new_notebook(cells=[new_code_cell(source)]), path := tmp_path / "1_bad.ipynb")
-    with pytest.raises(ValueError, match=f"1_bad.ipynb.*{cause}"):
-        find(path, tmp_path / "cache")

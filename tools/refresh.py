@@ -1,17 +1,15 @@
 """Run the notebooks that have changed, and save them with outputs that read well with no kernel."""
 
 import argparse
-import asyncio
 import hashlib
 import json
 import re
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 
 from bayes_lab.saving import drop_live_views
-from bayes_lab.server import OwnKernel
+from harness.kernel import execute
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
@@ -23,19 +21,8 @@ def digest(notebook: nbformat.NotebookNode) -> str:
     return hashlib.sha256(json.dumps(code, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def execute(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
-    """Run it in this environment's own kernel."""
-    client = NotebookClient(
-        notebook, record_timing=False, coalesce_streams=True, store_widget_state=False
-    )
-    client.create_kernel_manager().kernel_spec_manager = OwnKernel()
-    # ZeroMQ needs `add_reader`, which the default loop on Windows lacks.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        return runner.run(client.async_execute(cwd=str(NOTEBOOKS)))
-
-
 def refresh(path: Path) -> None:
-    notebook = execute(nbformat.read(path, as_version=4))
+    notebook = execute(nbformat.read(path, as_version=4), path.parent)
     drop_live_views(notebook)
     for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
         if html := output.get("data", {}).get("text/html"):  # a still's id differs with each run
