@@ -28,12 +28,12 @@ from pathlib import Path
 
 def _load_jupyter_server_extension(app):
     used = app.web_app.settings["kernel_websocket_connection_class"]
-    Path(__file__).with_name("connection").write_text(used.__name__)
+    Path(__file__).with_name("connection").write_text(used.__name__, "utf-8")
 """
 
 
 def witnessed(command: Sequence[str], scratch: Path) -> AbstractContextManager[Server]:
-    (scratch / "witness.py").write_text(WITNESS)
+    (scratch / "witness.py").write_text(WITNESS, encoding="utf-8")
     files = {"jupyter_server_config.d/witness.json": json.dumps(ENABLED)}
     return serving(*command, files=files, PYTHONPATH=str(scratch))
 
@@ -67,7 +67,7 @@ def main(notebook: str, *command: str) -> None:
         client.headers["Authorization"] = f"token {server.token}"
         page = client.get(f"http://{address}/")
         assert page.ok and page.url.rstrip("?").endswith(f"/lab/tree/{notebook}"), page.url
-        connection = Path(scratch, "connection").read_text()
+        connection = Path(scratch, "connection").read_text(encoding="utf-8")
         assert connection == "PromptConnection", connection
 
         cells = client.get(f"http://{address}/api/contents/{notebook}").json()["content"]["cells"]

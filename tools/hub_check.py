@@ -45,11 +45,11 @@ c.ServerApp.update(SETTINGS)
 @contextmanager
 def running_hub(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
     port, hub_port, proxy_port = (free_port() for _ in range(3))
-    (folder / "jupyter_server_config.py").write_text(SERVER_CONFIG)
+    (folder / "jupyter_server_config.py").write_text(SERVER_CONFIG, encoding="utf-8")
     # A broken python3 kernel is registered, so a chapter runs only if the settings took effect.
     broken = {"argv": ["false"], "display_name": "Other", "language": "python"}
     (folder / "kernels/python3").mkdir(parents=True)
-    (folder / "kernels/python3/kernel.json").write_text(json.dumps(broken))
+    (folder / "kernels/python3/kernel.json").write_text(json.dumps(broken), encoding="utf-8")
     config = {
         "JupyterHub": {
             "bind_url": f"http://127.0.0.1:{port}",
@@ -71,9 +71,9 @@ def running_hub(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
             },
         },
     }
-    (folder / "hub.json").write_text(json.dumps(config))
+    (folder / "hub.json").write_text(json.dumps(config), encoding="utf-8")
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    with open(folder / "log", "w") as log:
+    with open(folder / "log", "wb") as log:
         start = [sys.executable, "-m", "jupyterhub", "--config=hub.json"]
         hub = psutil.Popen(start, cwd=folder, env=env, stdout=log, stderr=log)
     try:
@@ -81,7 +81,7 @@ def running_hub(folder: Path) -> Iterator[tuple[str, psutil.Process]]:
             wait_for(listener, hub, folder / "log")
         yield f"http://127.0.0.1:{port}", hub
     except Exception:
-        print((folder / "log").read_text()[-5000:], file=sys.stderr)
+        print((folder / "log").read_text("utf-8", "replace")[-5000:], file=sys.stderr)
         raise
     finally:
         started = [hub, *hub.children(recursive=True)]
@@ -133,7 +133,7 @@ def study(page: Page, chapter: str) -> None:
 def report(name: str, process: psutil.Process) -> None:
     """Resident memory, its highest value so far, and the part that no other process shares."""
     memory = process.memory_full_info()
-    status = Path(f"/proc/{process.pid}/status").read_text()
+    status = Path(f"/proc/{process.pid}/status").read_text(encoding="utf-8")
     peak = int(status.partition("VmHWM:")[2].split()[0]) * 1024
     sizes = "".join(f"{size / 1e6:10.0f}" for size in (memory.rss, peak, memory.uss))
     print(f"{name:36}{sizes}", flush=True)

@@ -80,10 +80,8 @@ def check_comparable(belief: Any, truth: Any) -> None:
         raise ValueError(f"The rule uses {belief.dim} features; the world has {truth.dim}.")
     if truth.continuous > 2:
         advice = COUNT_INSTEAD
-        if truth.features and belief.features not in (
-            None,
-            truth.features,
-        ):  # a sample has no names
+        # A sample has no names, so it would reach this rule in the wrong order.
+        if truth.features and belief.features not in (None, truth.features):
             advice = (
                 "Count on a large sample instead: x, y = world.sample(100_000, seed=1); "
                 "count_errors(rule, pd.DataFrame(x, columns=world.features), y)."

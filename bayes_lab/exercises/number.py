@@ -19,7 +19,12 @@ NOISE = 1e-9  # of floating-point arithmetic
 # A decimal, then perhaps a denominator, then perhaps a percent sign. JavaScript reads it alike.
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 TYPED = rf"^\s*([-+]?{DECIMAL})\s*(?:/\s*({DECIMAL})\s*)?(%)?\s*$"
-READING = {"normalize": "NFKC", "replace": {"−": "-", "。": "."}, "pattern": TYPED, "percent": 100}
+READING: dict[str, Any] = {
+    "normalize": "NFKC",
+    "replace": {"−": "-", "。": "."},
+    "pattern": TYPED,
+    "percent": 100,
+}
 
 
 class Number:
@@ -140,12 +145,12 @@ def read(answer: Any) -> float | None:
     return float(array.item()) if math.isfinite(array.item()) else None
 
 
-def parse(text: str, reading: Mapping[str, Any] = READING) -> float | None:
-    text = unicodedata.normalize(reading["normalize"], text)
-    parts = re.match(reading["pattern"], text.translate(str.maketrans(reading["replace"])))
+def parse(text: str) -> float | None:
+    text = unicodedata.normalize(READING["normalize"], text)
+    parts = re.match(READING["pattern"], text.translate(str.maketrans(READING["replace"])))
     if not parts or float(parts[2] or 1) == 0:
         return None
-    return float(parts[1]) / float(parts[2] or 1) / (reading["percent"] if parts[3] else 1)
+    return float(parts[1]) / float(parts[2] or 1) / (READING["percent"] if parts[3] else 1)
 
 
 def finite(value: Any, what: str) -> float:

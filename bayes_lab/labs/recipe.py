@@ -93,10 +93,6 @@ class Recipe:
     def defaults(self) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items()}
 
-    def settings(self, values: Values) -> Texts:
-        """Each control's label, with its value in words."""
-        return {c.label or name: c.text(values[name]) for name, c in self.controls.items()}
-
     def frame(self, **values: Any) -> tuple[Figure, Texts]:
         """A new figure, and its readout. Controls that are not named keep their opening values."""
         values = self.defaults | values

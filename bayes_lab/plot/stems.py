@@ -1,6 +1,5 @@
 """Where a discrete feature's values stand along an axis, and stems and bars to draw there."""
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
 from .._inputs.arrays import Floats
-from .._inputs.categories import outcomes_of
+from .._inputs.categories import is_number, outcomes_of
 from .._inputs.names import plain
 from ..core.world import World
 from .style import MARKERS, drawn_names
@@ -19,8 +18,7 @@ GROUP = 0.7  # of the gap between two values: the width that all the classes' ba
 
 def is_worded(world: World, j: int) -> bool:
     """Whether feature j has values such as "wet" or True, which have no place of their own."""
-    values = world.categories.get(j, ())
-    return not all(isinstance(v, Real) and not isinstance(v, bool) for v in values)
+    return not all(map(is_number, world.categories.get(j, ())))
 
 
 def places(ax: Axes, world: World, j: int, values: Any) -> Floats:
