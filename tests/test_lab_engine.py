@@ -209,3 +209,45 @@ def test_a_preset_out_of_reach_says_so():
     assert "Far sets v to 9" in lab.screen.readout
     lab.reset()
     assert lab.error is None
+
+
+COUNT = """
+import gc, ipywidgets
+from matplotlib.figure import Figure
+from bayes_lab.labs.recipe import Recipe
+
+def count():
+    gc.collect()
+    everything, kinds = gc.get_objects(), (ipywidgets.Widget, Recipe, Figure)
+    print([sum(issubclass(type(o), kind) for o in everything) for kind in kinds], len(Out))
+"""
+
+
+def printed_by(*cells):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+    outputs = (output for cell in execute(notebook).cells for output in cell.outputs)
+    return [output.text for output in outputs if output.output_type == "stream"]
+
+
+def test_running_a_cell_again_leaves_nothing_of_its_old_lab():
+    cell = """
+import bayes_lab as bl
+menu = [bl.choice("b", [1, 2])]
+bl.lab(lambda fig: fig.subplots(), a=bl.log_slider("a", 1, 1, 9), b=menu[0],
+       c=ipywidgets.Checkbox())(lambda ax, a, b, c: ax.plot([a, b]))
+"""
+    # IPython holds the last three values, as _, __ and ___.
+    before, after = printed_by(COUNT, *[cell] * 4, "count()", *[cell] * 3, "count()")
+    assert before == after
+
+
+def test_running_a_cell_again_spares_the_controls_that_are_still_wanted():
+    make = "def make(**c): return bl.lab(lambda fig: fig.subplots(), **c)(lambda ax, **v: v)"
+    start = f"import bayes_lab as bl\n{make}\nmake()\nolder, own = [bl.slider('a', 0, 0, 1)], []"
+    cell = """
+own += [bl.slider(name, 0, 0, 1) for name in ("shared", "named", "unused")]
+lab = make(b=own[-3], c=own[-2], d=own[-1], **{"a": older[0]} if len(own) == 3 else {})
+"""
+    use = "other, named = make(b=own[0]), own[1]"
+    show = "print([control.comm is not None for control in older + own[:3]])"
+    assert printed_by(start, cell, use, cell, show) == ["[True, True, True, False]\n"]

@@ -5,22 +5,19 @@ while it is on the page. Saving drops the widget (see `bayes_lab.saving`), and t
 """
 
 import base64
-import gc
 from pathlib import Path
 from typing import Any
 
 import anywidget
 import ipywidgets as widgets
-from IPython import get_ipython
 from IPython.display import DisplayHandle, display
 from traitlets import Int, Unicode, observe, validate
 
 from ..saving import LIVE, WIDGET_VIEW
+from .reruns import close_on_rerun
 
 Bundle = dict[str, Any]
 FIRST = "In a new kernel, run the cell with the imports first."
-# For each cell: the request that last ran it, and the widgets which that run made.
-MADE: dict[str, tuple[str, list[widgets.Widget]]] = {}
 
 
 def script(name: str) -> str:
@@ -94,23 +91,6 @@ class Live(widgets.VBox):
 def image_html(png: bytes, attributes: str) -> str:
     data = base64.b64encode(png).decode("ascii")
     return f'<img src="data:image/png;base64,{data}" {attributes}>' if png else ""
-
-
-def close_on_rerun(widget: widgets.Widget) -> None:
-    """ipywidgets keeps every widget for ever, so free those from this cell's previous run."""
-    kernel = getattr(get_ipython(), "kernel", None)
-    request = kernel.get_parent() if kernel else {}
-    if "code" not in request.get("content", {}):
-        return
-    cell = request["metadata"].get("cellId") or request["content"]["code"]
-    run, made = MADE.get(cell, ("", []))
-    if run != request["header"]["msg_id"]:
-        for old in made:
-            old.close()
-        if made:
-            gc.collect()  # a figure's pixels sit in reference cycles, and would pile up
-        made = []
-    MADE[cell] = request["header"]["msg_id"], [*made, widget]
 
 
 def close_tree(widget: widgets.Widget) -> None:
