@@ -61,7 +61,7 @@ def projecting(browser, server, prepare=lambda page: None):
     page, outside, errors = browser.new_page(viewport={"width": 1024, "height": 768}), [], []
     page.set_default_timeout(90_000)
     page.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda r: outside.append(r))
-    page.on("pageerror", lambda error: errors.append(error))
+    page.on("pageerror", lambda error: errors.append(error.stack))
     prepare(page)
     page.goto(server.url())
     ready(page)
@@ -228,6 +228,16 @@ def test_a_dropped_connection_and_then_a_crash(browser, server):
         expect(lab.get_by_role("status")).to_contain_text("0.4952")
         assert len(kernels(server) - others) == 1
     eventually(lambda: kernels(server) == others, RETURN + 30)
+
+
+def test_a_page_that_is_being_left_does_not_call_its_kernel_back(browser, server):
+    """Voilà drops the connection as a reload begins, and the kernel may answer for a while yet."""
+    with projecting(browser, server) as page:
+        page.evaluate("navigator.sendBeacon = () => true; dispatchEvent(new Event('beforeunload'))")
+        expect(page.locator(".bayes-lost")).to_contain_text("The labs have stopped")
+        page.wait_for_timeout(3000)  # longer than the page's pulse
+        kernel = page.evaluate("JSON.parse(window['jupyter-config-data'].textContent).kernelId")
+    requests.delete(server.url(f"api/kernels/{kernel}")).raise_for_status()
 
 
 def test_the_page_demands_the_token(server):

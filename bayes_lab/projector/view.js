@@ -37,10 +37,11 @@ function watchKernel(kernel, box, signal) {
     const reply = await fetch(`${baseUrl}api/kernels/${kernel.id}`, options).catch(() => null)
     answering = Boolean(reply?.ok)
     stopped ||= [403, 404].includes(reply?.status)
+    update()
+    if (stopped || signal.aborted) return
     // The kernel's own attempts grow further and further apart, and then end.
     if (answering && kernel.connectionStatus != "connected") kernel.reconnect().catch(() => {})
-    update()
-    if (!stopped && !signal.aborted) setTimeout(pulse, PULSE)
+    setTimeout(pulse, PULSE)
   }
   notice.hidden = true
   for (const each of [kernel.statusChanged, kernel.connectionStatusChanged]) each.connect(update)
