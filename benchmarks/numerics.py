@@ -2,7 +2,7 @@
 
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -23,7 +23,16 @@ from bayes_lab._numerics.search import CANDIDATES
 from .report import header, row
 
 RNG = np.random.default_rng(0)
-NAIVE_SIZES = [(200, 8), (2000, 8), (2000, 200), (200_000, 8)]
+NAIVE_SIZES = [  # rows, features and classes
+    (200, 8, 3),
+    (2000, 8, 3),
+    (2000, 200, 3),
+    (300, 3000, 2),
+    (5000, 784, 10),
+    (200_000, 8, 3),
+    (200_000, 200, 3),
+]
+MOST_WORDS = 5_000_000  # a larger table of text takes the peer minutes
 
 
 def timed(job: Callable[[], Any]) -> tuple[float, Any]:
@@ -76,26 +85,32 @@ def gaussians(n: int, d: int) -> None:
     row(f"{n:,}", d, f"{1000 * ours:.0f}", f"{peer / ours:.1f}×", np.sum(decided != predicted))
 
 
-def naive_bayes(n: int, d: int) -> None:
-    """Fit, then give each row's posterior. Both sides are given the same table."""
-    y = np.arange(n) % 3
-    numbers, codes = (
-        RNG.normal(y[:, None], 3, (n, d)),
-        RNG.binomial(3, (y[:, None] + 1) / 4, (n, d)),
-    )
-    words = np.array(["none", "mild", "high", "severe"])
-    cases = [
-        (numbers, GaussianNB(var_smoothing=0)),
-        (pd.DataFrame(codes).astype("category"), CategoricalNB()),
-        (pd.DataFrame(words[codes]), make_pipeline(OrdinalEncoder(), CategoricalNB())),
-    ]
-    cells, gaps = [], []
-    for x, model in cases:
+def naive_cases(y: np.ndarray, d: int) -> Iterator[tuple[Any, Any, Any]]:
+    """Our table, the peer's, and the peer. They differ only where the peer gets bare codes."""
+    size, words = (len(y), d), np.array(["none", "mild", "high", "severe"])
+    numbers = RNG.normal(y[:, None], 3, size)
+    codes = RNG.binomial(3, (y[:, None] + 2) / (y.max() + 4), size)
+    categories, booleans = pd.DataFrame(codes).astype("category"), codes > 1
+    yield numbers, numbers, GaussianNB(var_smoothing=0)
+    yield codes, codes, GaussianNB(var_smoothing=0)
+    yield booleans, booleans, CategoricalNB()
+    yield categories, categories, CategoricalNB()
+    yield categories, codes, CategoricalNB()
+    if codes.size <= MOST_WORDS:
+        text = pd.DataFrame(words[codes])
+        yield text, text, make_pipeline(OrdinalEncoder(), CategoricalNB())
+
+
+def naive_bayes(n: int, d: int, classes: int) -> None:
+    """Fit, then give each row's posterior: our milliseconds, and the peer's time over ours."""
+    y, cells, gaps = np.arange(n) % classes, [], []
+    for x, theirs, model in naive_cases(y, d):
         ours, found = timed(partial(lambda x: bl.fit_naive_bayes(x, y).posterior(x), x))
-        peer, expected = timed(partial(lambda m, x: m.fit(x, y).predict_proba(x), model, x))
-        cells += [f"{1000 * ours:.1f}", f"{peer / ours:.1f}×"]
+        peer, expected = timed(partial(lambda m, x: m.fit(x, y).predict_proba(x), model, theirs))
+        cells.append(f"{1000 * ours:.1f} ms, {peer / ours:.1f}×")
         gaps.append(np.abs(found - expected).max())
-    row(f"{n:,}", d, *cells, f"{max(gaps):.0e}")
+    cells += ["not run"] * (n * d > MOST_WORDS)
+    row(f"{n:,}", f"{d:,}", classes, *cells, f"{max(gaps):.0e}")
 
 
 def memory(d: int) -> None:
@@ -140,17 +155,10 @@ def main(_: str) -> None:
     header("`evaluate` of a box Parzen belief in the plane", *columns)
     for n in (500, 5000, 50_000):
         boxes(n)
-    kinds = (
-        "numbers, ms",
-        "`GaussianNB`",
-        "codes, ms",
-        "`CategoricalNB`",
-        "text, ms",
-        "encoded first",
-    )
-    header("Naive Bayes", "rows", "d", *kinds, "gap")
-    for n, d in NAIVE_SIZES:
-        naive_bayes(n, d)
+    kinds = ("floats", "integers", "booleans", "categories", "the peer given codes", "text")
+    header("Naive Bayes", "rows", "d", "classes", *kinds, "gap")
+    for size in NAIVE_SIZES:
+        naive_bayes(*size)
     header("Parzen's memory, 100,000 samples at 100,000 points", "d", "extra MB")
     for d in (1, 8):
         memory(d)

@@ -133,3 +133,19 @@ def test_numbers_that_numpy_turned_into_text_are_not_counted_as_categories():
         bl.fit_naive_bayes(np.array(rows), y)
     assert bl.fit_naive_bayes(rows, y).discrete == (0,)
     assert bl.fit_naive_bayes(np.array([["wet", "1"], ["dry", "2"]] * 2), y).discrete == (0, 1)
+
+
+@pytest.mark.parametrize(("n", "d"), [(40, 1500), (3000, 50)])
+def test_bare_arrays_wider_or_longer_than_a_block(n, d):
+    rng, y = np.random.default_rng(0), np.arange(n) % 3
+    numbers = rng.normal(1e6 + 0.1 * y[:, None], size=(n, d))
+    booleans = rng.random((n, d)) < 0.4 + 0.02 * y[:, None]
+    for x, peer in [(numbers, GaussianNB(var_smoothing=0)), (booleans, CategoricalNB())]:
+        expected = peer.fit(x, y).predict_proba(x)
+        assert bl.fit_naive_bayes(x, y).posterior(x) == pytest.approx(expected)
+
+
+def test_a_masked_boolean_is_missing():
+    x = np.ma.array([True, False, True, False], mask=[False, False, True, False])
+    with pytest.raises(ValueError, match="missing value in row 2"):
+        bl.fit_naive_bayes(x, [1, 1, 2, 2])

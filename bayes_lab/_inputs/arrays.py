@@ -25,12 +25,12 @@ class Immutable:
         if name in self.__dict__:
             kind = type(self).__name__
             raise AttributeError(f"A {kind} cannot be changed. Make a new one with that {name}.")
-        super().__setattr__(name, read_only(value) if isinstance(value, np.ndarray) else value)
+        self.__dict__[name] = read_only(value) if isinstance(value, np.ndarray) else value
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
     array = array.copy()
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 
@@ -45,6 +45,8 @@ def as_numbers(values: Any, name: str) -> Floats:
         raise ValueError(f"{name} must hold numbers, in rows of equal length ({error}).") from None
     if isinstance(values, np.ma.MaskedArray):  # a masked value is a missing one
         array = np.where(np.ma.getmaskarray(values), np.nan, array)
+    elif kind in "biu":
+        return array
     if not np.isfinite(array).all():
         row = f" in row {np.argwhere(~np.isfinite(array))[0, 0]}" if array.ndim else ""
         raise ValueError(f"{name} has a NaN or infinite value{row}. Remove or replace it.")

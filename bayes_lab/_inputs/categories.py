@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,11 +43,16 @@ class Coded:
 
     def look_up(self, table: Mapping[Label, float], absent: float) -> Floats:
         """Each row's entry in `table`. An `UNKNOWN` row gets 0."""
-        return np.array([table.get(value, absent) for value in self.values] + [0.0])[self.codes]
+        entries = np.array([table.get(value, absent) for value in self.values] + [0.0])
+        return entries.take(self.codes)
+
+    def tally(self) -> Integers:
+        """How many rows have each of its values."""
+        return np.bincount(self.codes, minlength=len(self.values))
 
     def tidied(self) -> "Coded":
         """With only the values that some row has, sorted if they can be."""
-        seen = np.bincount(self.codes, minlength=len(self.values)).nonzero()[0].tolist()
+        seen = self.tally().nonzero()[0].tolist()
         values: Any = self.values
         with suppress(TypeError):  # text beside numbers
             seen = sorted(seen, key=values.__getitem__)
@@ -59,7 +64,7 @@ class Coded:
 
     def counts(self, values: Names) -> Floats:
         """How many rows have each of these values, which must include all of the rows' own."""
-        counts = np.bincount(self.codes, minlength=len(self.values))
+        counts = self.tally()
         if values == self.values:
             return counts.astype(float)
         seen = {value: k for value, k in zip(self.values, counts, strict=True) if k}
@@ -75,6 +80,13 @@ class Coded:
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
         return np.asarray(label_array(self.values)[self.codes], dtype=dtype)
+
+
+class Shares(NamedTuple):
+    """Values with their probabilities, which need no more checking."""
+
+    values: Names
+    probabilities: Floats
 
 
 class Columns:
@@ -110,8 +122,9 @@ def as_known(x: Any, world: Any, lenient: bool = False) -> Any:
     """Points with no category that is new to the world. If `lenient`, one counts for no class."""
     points = as_checked(x, world)
     for j, values in world.categories.items():
-        name = f"The feature {feature_name(j, world.features)}"
-        points.each[j] = known(points.each[j], values, name, lenient)
+        if points.each[j].values != values:
+            name = f"The feature {feature_name(j, world.features)}"
+            points.each[j] = known(points.each[j], values, name, lenient)
     return points
 
 
@@ -156,12 +169,12 @@ def as_columns(x: Any, dim: int, features: Names | None, categories: Categories)
         return list(as_points(x, dim, features).T)
     if isinstance(x, Coded) and dim == 1:
         return [x]
-    columns = split_columns(x, dim, features)
-    names = (f"The feature {feature_name(j, features)}" for j in range(dim))
-    return [
-        coded(column, name) if j in categories else as_numbers(column, name)
-        for j, (column, name) in enumerate(zip(columns, names, strict=True))
-    ]
+    columns = list(split_columns(x, dim, features))
+    for j, column in enumerate(columns):
+        if not (j in categories and isinstance(column, Coded)):
+            check = coded if j in categories else as_numbers
+            columns[j] = check(column, f"The feature {feature_name(j, features)}")
+    return columns
 
 
 def split_columns(x: Any, dim: int | None, features: Names | None) -> list[Any]:
@@ -190,8 +203,12 @@ def coded(column: Any, name: str) -> Coded:
     """A column's values, and each row's place among them."""
     if isinstance(column, Coded):
         return column
+    if type(column) is np.ndarray and column.dtype == bool:  # not a masked one, which has gaps
+        return Coded((False, True), column.astype(np.int8))
     if hasattr(column, "categories"):  # pandas has coded it already, with a gap as −1
-        codes, values = column.codes.astype(np.intp), column.categories.tolist()
+        codes, values = column.codes, column.categories.tolist()
+        if codes.min(initial=0) == 0:
+            return Coded(plain(values), codes)
     elif hasattr(column, "factorize"):
         codes, found = column.factorize()
         values = found.tolist()
@@ -266,6 +283,8 @@ def is_measured(column: Any, name: str) -> bool:
 
 def as_categorical(probabilities: Any, values: Sequence[Label] | None) -> tuple[Names, Floats]:
     """The values and their probabilities. A dict or a Series names its own."""
+    if isinstance(probabilities, Shares):
+        return probabilities
     if (keys := keys_of(probabilities)) is not None and values is None:
         values, probabilities = keys, [p for _, p in probabilities.items()]
     elif keys is not None and values is not None:
@@ -294,6 +313,8 @@ def shared_kinds(densities: Sequence[Any]) -> tuple[tuple[int, ...], Categories]
                 f"{first} and {other} cannot be weighed against each other: a feature must be "
                 "discrete in every one of them, or continuous in every one."
             )
+    if all(other.categories == first.categories for other in densities):
+        return first.discrete, dict(first.categories)
     columns = [j for j in first.categories if all(j in d.categories for d in densities)]
     return first.discrete, {j: union([d.categories[j] for d in densities]) for j in columns}
 

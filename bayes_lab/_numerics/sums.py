@@ -22,6 +22,8 @@ def blocks(n: int, size: int) -> Iterator[slice]:
 def blockwise(f: Callable[[Floats], np.ndarray], points: Floats, cost: int = 8) -> np.ndarray:
     """f(points), a few rows at a time. `cost` is how many numbers f makes for each row."""
     first, *others = blocks(len(points), CACHE // cost)
+    if not others:
+        return f(points)
     start = f(points[first])
     result = np.empty((len(points), *start.shape[1:]), start.dtype)
     result[first] = start
@@ -30,9 +32,23 @@ def blockwise(f: Callable[[Floats], np.ndarray], points: Floats, cost: int = 8) 
     return result
 
 
+def sum_of_squares(points: Floats, centre: Floats) -> Floats:
+    """Σₖ (xₖ − centre)² for each feature."""
+    total = np.zeros(len(centre))
+    for rows in blocks(len(points), CACHE // len(centre)):
+        deviation = points[rows] - centre
+        total += np.einsum("nd,nd->d", deviation, deviation)
+    return total
+
+
 def floored_exp(exponent: Floats) -> Floats:
     """exp, in place, of exponents raised to where it neither underflows nor slows down."""
-    return np.exp(np.maximum(exponent, LOWEST_EXPONENT, out=exponent), out=exponent)
+    return np.exp(raise_to(LOWEST_EXPONENT, exponent), out=exponent)
+
+
+def raise_to(floor: float, values: np.ndarray) -> np.ndarray:
+    """In place. NumPy clips three times as fast between two bounds as it does with one."""
+    return values.clip(floor, np.inf, out=values)
 
 
 def log_sum_of_bumps(z: Floats, samples: Floats) -> Floats:
@@ -64,7 +80,7 @@ def take_out_largest(exponent: Floats) -> Floats:
     shift = np.where(largest < LOWEST_EXPONENT / 2, largest, 0)
     if shift.any():
         exponent -= shift[:, None]
-    exponent.clip(LOWEST_EXPONENT, None, out=exponent)
+    raise_to(LOWEST_EXPONENT, exponent)
     return shift
 
 
@@ -82,7 +98,7 @@ def left_out_sums(z: Floats, copies: Floats, twins: Floats, widths: Floats) -> F
         excess = (squares - nearest[:, None]).astype(np.float32)
         for i, h in enumerate(widths.tolist()):
             terms = excess * (-0.5 / h**2)
-            np.exp(terms.clip(-80, None, out=terms), out=terms)  # −80: single precision's floor
+            np.exp(raise_to(-80, terms), out=terms)  # −80: single precision's floor
             sums[i] += copies[rows] @ (np.log(terms @ counts + twins[rows]) - 0.5 * nearest / h**2)
     return sums
 

@@ -27,6 +27,7 @@ from .._inputs.names import Names, named, selected
 from .._inputs.parameters import as_gaussian, as_named_samples, check_components
 from .._inputs.splits import random_state
 from .._numerics.em import expectation_maximisation
+from .._numerics.sums import blockwise
 from ..display import brief
 
 LOG_2PI = float(np.log(2 * np.pi))
@@ -94,12 +95,11 @@ class Gaussian(Density):
         return read_only(np.linalg.cholesky(self.cov))
 
     def logpdf(self, x: ArrayLike) -> Floats:
-        z = self._standardise(x)
-        return self._log_peak - 0.5 * np.einsum("dn,dn->n", z, z)  # zᵀz = (x − μ)ᵀ Σ⁻¹ (x − μ)
+        return self._log_peak - 0.5 * self._squared_distances(x)
 
     def mahalanobis(self, x: ArrayLike) -> Floats:
         """The distance of each point from the mean, in standard deviations."""
-        return np.linalg.norm(self._standardise(x), axis=0)
+        return np.sqrt(self._squared_distances(x))
 
     def cdf(self, x: ArrayLike) -> Floats:
         return ndtr((as_values(x, self.dim) - self.mean) / self.sd)  # Φ((x − μ)/σ)
@@ -126,10 +126,16 @@ class Gaussian(Density):
         centre = self.mean[1] + self.cholesky[1, 0] * z1  # μ₂ + ρσ₂ (x₁ − μ₁)/σ₁
         return STANDARD_NORMAL, centre, np.full(len(x1), self.cholesky[1, 1])  # σ₂ √(1 − ρ²)
 
-    def _standardise(self, x: ArrayLike) -> Floats:
-        """z = L⁻¹(x − μ), with a column for each point."""
-        deviation = as_points(x, self.dim, self.features).T - self.mean[:, None]
-        return deviation / self.sd[:, None] if self._cov is None else self._inverse @ deviation
+    def _squared_distances(self, x: ArrayLike) -> Floats:
+        """(x − μ)ᵀ Σ⁻¹ (x − μ) = zᵀz, where z = L⁻¹(x − μ)."""
+
+        def squared(points: Floats) -> Floats:
+            z = points.T - self.mean[:, None]
+            z = np.divide(z, self.sd[:, None], out=z) if self._cov is None else self._inverse @ z
+            return np.einsum("dn,dn->n", z, z)
+
+        cost = self.dim if self._cov is None else min(self.dim, 64)  # a product likes tall blocks
+        return blockwise(squared, as_points(x, self.dim, self.features), cost)
 
     @cached_property
     def _inverse(self) -> Floats:

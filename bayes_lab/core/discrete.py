@@ -83,8 +83,10 @@ class Independent(Density):
 
     def logpdf(self, x: ArrayLike) -> Floats:
         columns = as_columns(x, self.dim, self.features, self.categories)
-        terms = (p.logpdf(column) for p, column in zip(self.factors, columns, strict=True))
-        return sum(terms, np.zeros(len(columns[0])))  # log p(x) = Σⱼ log pⱼ(xⱼ)
+        total = np.zeros(len(columns[0]))
+        for p, column in zip(self.factors, columns, strict=True):
+            total += p.logpdf(column)  # log p(x) = Σⱼ log pⱼ(xⱼ)
+        return total
 
     def cdf(self, x: ArrayLike) -> Floats:
         return self.factors[0].cdf(as_values(x, self.dim))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats, flat_if_single
-from .._inputs.categories import Coded, Columns, as_training_rows, typed_columns, values_in
+from .._inputs.categories import Coded, Columns, Shares, as_training_rows, typed_columns, values_in
 from .._inputs.labels import by_class
 from .._inputs.names import Label, Names, features_of, measurements, options_by_feature
 from .._inputs.parameters import (
@@ -17,6 +17,7 @@ from .._inputs.parameters import (
     why_singular,
 )
 from .._inputs.tables import accepts_table
+from .._numerics.sums import sum_of_squares
 from .densities import Gaussian, deviations, scatter
 from .discrete import Categorical, Independent
 from .world import Priors, World
@@ -104,18 +105,25 @@ def fit_naive_bayes(
     """
     check_naive_options(smoothing, ddof)
 
-    def factor(column: Any) -> Any:  # pⱼ(xⱼ|ω)
-        if isinstance(column, Coded):  # categories
-            return Categorical.fit(column, smoothing, column.values)
-        return Gaussian(column.mean(), sd=column.std(ddof=ddof))
+    def gaussian(rows: Floats) -> Gaussian:  # a product of Gaussians is one with a diagonal Σ
+        mean = rows.mean(axis=0)
+        return Gaussian(mean, sd=np.sqrt(sum_of_squares(rows, mean) / (len(rows) - ddof)))
+
+    def factors(columns: Sequence[Any]) -> list[Any]:  # pⱼ(xⱼ|ω) of one feature, for each class
+        if not isinstance(columns[0], Coded):
+            return [gaussian(column[:, None]) for column in columns]
+        counts = np.array([column.tally() for column in columns]) + smoothing
+        shares = counts / counts.sum(axis=1, keepdims=True)  # P(v) = (count + a) / (n + a·values)
+        return [Categorical(Shares(columns[0].values, row)) for row in shares]
 
     points, features = typed_columns(x)
     groups = by_class(x, y, labels, points)
     check_spread(groups, features)
     if isinstance(points, Columns):  # some of them are categories
-        densities: list[Any] = [Independent([*map(factor, rows.each)]) for rows in groups.values()]
-    else:  # a product of Gaussians is a Gaussian with a diagonal Σ
-        densities = [Gaussian(g.mean(axis=0), sd=g.std(axis=0, ddof=ddof)) for g in groups.values()]
+        table = map(factors, zip(*(rows.each for rows in groups.values()), strict=True))
+        densities: list[Any] = [Independent(own) for own in zip(*table, strict=True)]
+    else:
+        densities = [gaussian(rows) for rows in groups.values()]
     return world_of(groups, densities, priors, features)
 
 
