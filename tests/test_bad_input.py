@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from scipy import stats
 
 import bayes_lab as bl
@@ -10,6 +11,7 @@ G = bl.Gaussian(0, sd=1)
 PLANE = bl.Gaussian([0, 0], sd=1)
 WORLD = bl.World([G, bl.Gaussian(1, sd=1)], [0.5, 0.5])
 RULE = bl.BayesRule(WORLD)
+X, Y = WORLD.sample(20, seed=0)
 
 
 @pytest.mark.parametrize(
@@ -57,11 +59,36 @@ RULE = bl.BayesRule(WORLD)
         (lambda: bl.neyman_pearson(WORLD, 5), "probability"),
         (lambda: bl.minimax(bl.World([G] * 3, [0.2, 0.3, 0.5])), "two classes"),
         (lambda: bl.chernoff_bound(bl.World([G, stats.t(3)], [0.5, 0.5])), "Gaussian"),
+        (lambda: bl.fit(X, Y, bl.Mixture), "Write Mixture.fit.*components=2"),
+        (lambda: bl.fit(X, Y, bl.Categorical), "Write Categorical.fit"),
+        (lambda: bl.fit(X, Y, bl.Mixture.fit), "missing a required argument: 'components'"),
+        (lambda: bl.fit(X, Y, bl.Parzen, h=1), "argument 'h'.*bandwidth=0.3"),
+        (lambda: bl.fit(X, Y, "gaussian"), "is a str.*Gaussian.fit"),
+        (lambda: bl.fit(X, Y, bl.Parzen, labels=2), "list of words or numbers"),
+        (lambda: bl.CrossValidation(X, Y, bl.fit), "'estimator'.*lambda x, y"),
+        (lambda: bl.CrossValidation(X, Y, bl.Mixture.fit), "function from x and y"),
+        (lambda: bl.CrossValidation(X, Y, G), "This is a Gaussian"),
+        (lambda: bl.World([stats.t, G], [0.5, 0.5]), r"t\(df\)"),
+        (lambda: bl.World([bl.Gaussian, G], [0.5, 0.5]), "not the class Gaussian"),
+        (lambda: bl.BayesRule(WORLD, actions=3), "list of words or numbers"),
+        (lambda: WORLD.sample(5, seed=1.5), "seed must be a whole number"),
+        (lambda: bl.minimax(RULE), "needs a World.*rule.belief"),
+        (lambda: bl.neyman_pearson(G, 0.05), "needs a World"),
+        (lambda: bl.chernoff_bound([G, G]), "needs a World"),
+        (lambda: bl.plot.densities(Figure().subplots(), RULE), "needs a World"),
+        (lambda: bl.plot.densities(WORLD, Figure().subplots()), "axes come first"),
+        (lambda: bl.plot.risks(Figure().subplots(), WORLD), "needs a BayesRule"),
+        (lambda: bl.plot.summary(RULE), "needs a Report"),
     ],
 )
 def test_error_names_the_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_a_fault_inside_an_estimator_keeps_its_own_error():
+    with pytest.raises(TypeError, match="has no len"):
+        bl.fit(X, Y, lambda samples: len(samples.mean()))
 
 
 def test_nothing_changes_afterwards():

@@ -18,11 +18,13 @@ from .arrays import (
     Seed,
     as_count,
     as_points,
+    as_rng,
     as_values,
     flat_if_single,
 )
 from .categories import Categories
 from .counts import likely_values
+from .kinds import kind_of
 from .labels import as_labels
 from .names import Label, Names, is_numbering, keys_of, positions
 
@@ -103,6 +105,8 @@ def adopt(original: Any, gaussian: Callable[..., Any]) -> Any:
     from scipy import stats  # slow to import
 
     family = getattr(original, "dist", original)
+    if isinstance(original, stats.rv_continuous | stats.rv_discrete) and original.numargs:
+        raise ValueError(f"Give {family.name} its parameters, as {family.name}({family.shapes}).")
     if isinstance(family, stats.rv_continuous):
         return Laplace(original) if type(family) is type(stats.laplace) else Frozen(original)
     if isinstance(family, stats.rv_discrete):
@@ -122,7 +126,7 @@ def adopt(original: Any, gaussian: Callable[..., Any]) -> Any:
             return RandomVariable(original)
         return Counts(original)
     raise ValueError(
-        f"A {type(original).__name__} cannot serve as a density. Use Gaussian, Mixture, Parzen, "
+        f"A density is needed, not {kind_of(original)}. Use Gaussian, Mixture, Parzen, "
         "Histogram, Categorical, Independent, or a frozen distribution such as scipy.stats.t(df=3)."
     )
 
@@ -151,7 +155,7 @@ class Adopted(Immutable):
         return self._ask("cdf", as_values(x, self.dim)).clip(0, 1)
 
     def sample(self, n: int, seed: Seed = None) -> Floats:
-        drawn = self._draw(as_count(n, "n"), np.random.default_rng(seed))
+        drawn = self._draw(as_count(n, "n"), as_rng(seed))
         return flat_if_single(np.reshape(drawn, (n, self.dim)))
 
     def marginal(self, columns: Sequence[int]) -> Any:

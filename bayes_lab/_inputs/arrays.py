@@ -79,6 +79,13 @@ def as_count(value: Any, name: str, least: int = 0) -> int:
     return int(value)
 
 
+def as_rng(seed: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise ValueError(f"seed must be a whole number, 0 or more; got {seed!r}.") from None
+
+
 def as_points(
     x: Any, dim: int | None = None, features: Names | None = None, name: str = "x"
 ) -> Floats:

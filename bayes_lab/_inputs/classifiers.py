@@ -5,11 +5,13 @@ They are recognised by what they offer, so that scikit-learn need not be importe
 
 import copy
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .arrays import Floats, as_numbers, as_points, flat_if_single, is_numeric
+from .arrays import Floats, Immutable, as_numbers, as_points, flat_if_single, is_numeric
+from .kinds import FITTER, called, kind_of
 from .labels import as_labels, is_reordered, label_array
 from .names import (
     CATEGORIES,
@@ -25,7 +27,7 @@ from .names import (
 
 NOT_A_RULE = (
     "A rule is a BayesRule(belief), a fitted classifier, or a function from x to labels. "
-    "This is a {}."
+    "This is {}."
 )
 REORDERED = (
     "x and the rule's answers have the same index in different orders. Have it return "
@@ -74,7 +76,7 @@ class Probabilities(Adapter):
                 "scikit-learn's CalibratedClassifierCV."
             )
         self.model, (self.dim, self.features) = copy.deepcopy(model), inputs_of(model)
-        self.labels = classes if labels is None else as_labels(labels, len(labels), "labels")
+        self.labels = classes if labels is None else as_labels(labels, None, "labels")
         self._columns = positions(classes, self.labels, "the classifier's classes_", "classes")
 
     def probabilities(self, points: Any) -> Floats:
@@ -100,7 +102,7 @@ class Decisions(Adapter):
             self.labels = labels if labels and set(labels) == set(classes) else classes
             self.dim, self.features = inputs_of(self.model)
         else:
-            raise ValueError(NOT_A_RULE.format(type(model).__name__))
+            raise ValueError(NOT_A_RULE.format(kind_of(model)))
 
     def answers(self, points: Any) -> np.ndarray:
         """A label for each point."""
@@ -174,14 +176,14 @@ def owner_of(value: Any, method: str) -> Any:
 def fitted_classes(model: Any) -> Names:
     if hasattr(model, "classes_"):
         return plain(model.classes_)
-    if hasattr(model, "predict"):
+    if hasattr(model, "predict") and not isinstance(model, type):
         raise ValueError(
             f"This {type(model).__name__} has no classes_, so it is not a fitted classifier. "
             "Call its fit(x, y) first."
         )
     raise ValueError(
         "A belief is a World, or a fitted classifier with predict_proba, as in "
-        f"BayesRule(World(densities, priors)). This is a {type(model).__name__}."
+        f"BayesRule(World(densities, priors)). This is {kind_of(model)}."
     )
 
 
@@ -193,13 +195,14 @@ def inputs_of(model: Any) -> tuple[int | None, Names | None]:
 def as_fitter(fit: Any) -> Callable[..., Any]:
     """A function from x and y to a model. A classifier is fitted afresh, and is not changed."""
     model = owner_of(fit, "fit")
-    if isinstance(model, type) or not (callable(model) or hasattr(model, "fit")):
-        raise ValueError(
-            "fit must be a function from x and y to a belief, such as fit_gaussians, or a "
-            "classifier, such as KNeighborsClassifier(5)."
-        )
+    owner = getattr(model, "__self__", None)
+    if isinstance(owner, type) and issubclass(owner, Immutable):  # such as Gaussian.fit
+        raise ValueError(f"{FITTER} {model.__qualname__} fits the density of one class.")
+    unfit = isinstance(model, type | Immutable)  # a class, or a density or a world
+    if unfit or not (callable(model) or hasattr(model, "fit")):
+        raise ValueError(f"{FITTER} This is {kind_of(model)}.")
     if not hasattr(model, "fit"):
-        return fit
+        return partial(called, fit, FITTER)
 
     def fit_afresh(x: Any, y: Any) -> Any:
         from sklearn.base import clone

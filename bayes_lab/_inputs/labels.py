@@ -22,10 +22,14 @@ class OrderedLabels(np.ndarray):
         return result[()] if return_scalar else np.asarray(result)  # y == "ill" is a plain array
 
 
-def as_labels(labels: Any, count: int, name: str) -> Names:
-    """`count` different labels, as plain Python values."""
-    names = plain(labels)
-    if len(names) != count or len(set(names)) != count:
+def as_labels(labels: Any, count: int | None, name: str) -> Names:
+    """`count` different labels, or any number of them, as plain Python values."""
+    try:
+        different = len(set(names := plain(labels)))
+    except TypeError:
+        raise ValueError(f"{name} must be a list of words or numbers; got {labels!r}.") from None
+    count = len(names) if count is None else count
+    if len(names) != count or different != count:
         raise ValueError(f"{name} must be {count} different names; got {list(names)}.")
     return names
 
@@ -58,7 +62,7 @@ def classes_of(x: Any, y: Any, labels: Sequence[Label] | None = None) -> tuple[N
     present = plain(found)
     if labels is None and isinstance(y, OrderedLabels):
         labels = y.order
-    known = present if labels is None else as_labels(labels, len(labels), "labels")
+    known = present if labels is None else as_labels(labels, None, "labels")
     place = {label: i for i, label in enumerate(known)}
     if not place.keys() >= set(present):
         raise ValueError(

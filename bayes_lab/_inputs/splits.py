@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Integers, Seed, as_count, as_number, as_samples, flat_if_single, is_numeric
+from .arrays import (
+    Integers,
+    Seed,
+    as_count,
+    as_number,
+    as_rng,
+    as_samples,
+    flat_if_single,
+    is_numeric,
+)
 from .labels import check_rows_agree, classes_of
 from .names import framed
 
@@ -73,4 +82,4 @@ def random_state(seed: Seed) -> int:
     """A seed for scikit-learn, which takes 32 bits and no NumPy generator."""
     if isinstance(seed, Integral) and 0 <= int(seed) < 2**32:
         return int(seed)
-    return int(np.random.default_rng(seed).integers(2**32))
+    return int(as_rng(seed).integers(2**32))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from .._inputs.arrays import Floats, Seed
+from .._inputs.arrays import Floats, Seed, as_rng
 from .._inputs.parameters import as_varying, per_feature
 from .._numerics.samples import distance_range, rounding_step, twins_by_rounding, without_wild
 from .._numerics.search import best_scale
@@ -61,7 +61,7 @@ def cv_bandwidth(x: ArrayLike, seed: Seed = 0) -> Any:
     unit = np.array([rounding_step(column) for column in points.T]) / sd  # 0 if not rounded
     distinct, counts = np.unique(points, axis=0, return_counts=True)
     n, d = distinct.shape
-    kept = np.random.default_rng(seed).permutation(n)[:MOST_SAMPLES]
+    kept = as_rng(seed).permutation(n)[:MOST_SAMPLES]
     z, copies = distinct[kept] / sd, counts[kept].astype(float)  # from here on, in units of the sd
     twins = twins_by_rounding(z, copies, unit)  # the copies that are other samples, rounded alike
 

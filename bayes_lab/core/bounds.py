@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from .._inputs.kinds import check_kind
 from .._numerics.search import lowest_between
 from .densities import Gaussian
 from .world import World
@@ -20,6 +21,7 @@ def chernoff_bound(world: World) -> float:
 
 def bound(world: World, beta: float) -> float:
     """P(error) ≤ P(ω₁)^β P(ω₂)^(1−β) ∫ p(x|ω₁)^β p(x|ω₂)^(1−β) dx."""
+    check_kind(world, World)
     gaussians = [density for density in world.densities if isinstance(density, Gaussian)]
     if len(gaussians) != 2 or len(world.densities) != 2:
         raise ValueError(

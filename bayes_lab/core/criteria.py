@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from .._inputs.arrays import as_number
+from .._inputs.kinds import check_kind
 from .._numerics.enumeration import ratio_thresholds
 from .._numerics.search import root_of_falling
 from .evaluation import ACCURACY, Report, evaluate
@@ -23,6 +24,7 @@ def neyman_pearson(world: World, false_alarm: float) -> BayesRule:
 
     With discrete features only some shares can be had, and it takes the largest within this one.
     """
+    check_kind(world, World)
     target = as_number(false_alarm, "false_alarm")
     if not 0 < target < 1:
         raise ValueError(f"false_alarm is a probability, above 0 and below 1; got {target:g}.")
@@ -44,6 +46,7 @@ def neyman_pearson(world: World, false_alarm: float) -> BayesRule:
 
 def minimax(world: World, loss: Loss | None = None) -> BayesRule:
     """The rule whose worst risk over all priors is least. Its priors are the least favourable."""
+    check_kind(world, World)
     if loss is not None and len(BayesRule(world, loss).actions) != 2:
         raise ValueError("minimax is for two classes and two actions, so loss must be 2×2.")
 

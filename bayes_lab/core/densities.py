@@ -18,6 +18,7 @@ from .._inputs.arrays import (
     as_count,
     as_points,
     as_probabilities,
+    as_rng,
     as_values,
     flat_if_single,
     read_only,
@@ -109,7 +110,7 @@ class Gaussian(Density):
         return self.mean + self.sd * ndtri(as_values(q, self.dim))  # μ + σ Φ⁻¹(q)
 
     def sample(self, n: int, seed: Seed = None) -> Floats:
-        z = np.random.default_rng(seed).standard_normal((as_count(n, "n"), self.dim))
+        z = as_rng(seed).standard_normal((as_count(n, "n"), self.dim))
         spread = z * self.sd if self._cov is None else z @ self.cholesky.T
         return flat_if_single(self.mean + spread)  # x = μ + L z
 
@@ -185,7 +186,7 @@ class Mixture(Density):
         return np.sum([w * part.cdf(x) for w, part in self._parts()], axis=0)
 
     def sample(self, n: int, seed: Seed = None) -> Floats:
-        rng = np.random.default_rng(seed)
+        rng = as_rng(seed)
         counts = rng.multinomial(as_count(n, "n"), self.weights)
         parts = [part.sample(k, rng) for part, k in zip(self.components, counts, strict=True)]
         return rng.permutation(np.concatenate(parts))

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.adapters import as_factors
-from .._inputs.arrays import Floats, Seed, as_count, as_values, flat_if_single, not_empty
+from .._inputs.arrays import Floats, Seed, as_count, as_rng, as_values, flat_if_single, not_empty
 from .._inputs.categories import as_categorical, as_columns, as_numeric_values, side_by_side
-from .._inputs.labels import label_array
+from .._inputs.labels import as_labels, label_array
 from .._inputs.names import Label, selected
 from .._inputs.parameters import as_smoothing
 from ..display import brief
@@ -40,7 +40,7 @@ class Categorical(Density):
         (column,) = as_columns(samples, 1, None, categories={0: ()})
         if as_smoothing(smoothing) == 0:
             not_empty(column, "samples")
-        values = column.tidied().values if values is None else tuple(values)
+        values = column.tidied().values if values is None else as_labels(values, None, "values")
         counts = column.counts(values) + smoothing
         return cls(counts / counts.sum(), values)  # P(v) = (count + a) / (n + a·values)
 
@@ -52,7 +52,7 @@ class Categorical(Density):
         return (as_numeric_values(self.values) <= as_values(x, 1)[:, None]) @ self.probabilities
 
     def sample(self, n: int, seed: Seed = None) -> np.ndarray:
-        rng = np.random.default_rng(seed)
+        rng = as_rng(seed)
         return rng.choice(label_array(self.values), as_count(n, "n"), p=self.probabilities)
 
     def marginal(self, columns: Sequence[int]) -> "Categorical":
@@ -92,7 +92,7 @@ class Independent(Density):
         return self.factors[0].cdf(as_values(x, self.dim))
 
     def sample(self, n: int, seed: Seed = None) -> np.ndarray:
-        rng = np.random.default_rng(seed)
+        rng = as_rng(seed)
         return flat_if_single(side_by_side([p.sample(n, rng) for p in self.factors]))
 
     def marginal(self, columns: Sequence[int]) -> Density:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats, flat_if_single
 from .._inputs.categories import Coded, Columns, Shares, as_training_rows, typed_columns, values_in
+from .._inputs.kinds import ESTIMATOR, called, check_estimator
 from .._inputs.labels import by_class
 from .._inputs.names import Label, Names, features_of, measurements, options_by_feature
 from .._inputs.parameters import (
@@ -37,6 +38,7 @@ def fit(
     A table may stand for `x, y`. Labels are sorted, unless the table or `labels` orders them.
     Priors default to the class frequencies.
     """
+    check_estimator(estimator)
     x = measurements(x)
     groups = by_class(x, y, labels, as_training_rows(x))
     options = options_by_feature(options, features_of(x))
@@ -45,7 +47,7 @@ def fit(
     densities = []
     for label, points in groups.items():
         try:
-            densities.append(estimator(flat_if_single(points), **options))
+            densities.append(called(estimator, ESTIMATOR, flat_if_single(points), **options))
         except ValueError as error:
             raise ValueError(f"Class {label!r}: {error}") from error
     return world_of(groups, densities, priors, features_of(x))

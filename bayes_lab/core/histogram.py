@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs.arrays import Floats, Integers, Seed, as_count, as_points, as_values, flat_if_single
+from .._inputs.arrays import (
+    Floats,
+    Integers,
+    Seed,
+    as_count,
+    as_points,
+    as_rng,
+    as_values,
+    flat_if_single,
+)
 from .._inputs.names import named, selected
 from .._inputs.parameters import as_edges, as_named_samples
 from .densities import Density
@@ -46,7 +55,7 @@ class Histogram(Density):
         return per_width * (self._shares.cumsum(axis=1)[i, j] - unfilled * self._shares[i, j])
 
     def sample(self, n: int, seed: Seed = None) -> Floats:
-        rng, shares = np.random.default_rng(seed), self._shares.ravel()
+        rng, shares = as_rng(seed), self._shares.ravel()
         chosen = rng.choice(len(shares), size=as_count(n, "n"), p=shares / shares.sum())
         bins = np.unravel_index(chosen, self._shares.shape)
         sides = [rng.uniform(e[i], e[i + 1]) for e, i in zip(self.edges, bins, strict=True)]

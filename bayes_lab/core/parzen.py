@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from .._inputs.arrays import Floats, Seed, as_count, as_points, as_values, as_widths, flat_if_single
+from .._inputs.arrays import (
+    Floats,
+    Seed,
+    as_count,
+    as_points,
+    as_rng,
+    as_values,
+    as_widths,
+    flat_if_single,
+)
 from .._inputs.names import named, selected
 from .._inputs.parameters import as_named_samples
 from .._numerics.sums import HALF_SIDE, BoxCounter, blockwise, log_sum_of_bumps
@@ -64,7 +73,7 @@ class Parzen(Density):
         return blockwise(mean_slice, self._scale(np.column_stack([x1, x2])), len(self.samples))
 
     def sample(self, n: int, seed: Seed = None) -> Floats:
-        rng, size = np.random.default_rng(seed), (as_count(n, "n"), self.dim)
+        rng, size = as_rng(seed), (as_count(n, "n"), self.dim)
         u = rng.uniform(-0.5, 0.5, size) if self.window == "box" else rng.standard_normal(size)
         return flat_if_single(rng.choice(self.samples, n) + self.bandwidth * u)  # x = xₖ + h u
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs.adapters import as_densities, shared_features
-from .._inputs.arrays import Floats, Immutable, Seed, as_count
+from .._inputs.arrays import Floats, Immutable, Seed, as_count, as_rng
 from .._inputs.categories import as_known, by_column, shared_kinds
 from .._inputs.labels import as_labels, as_priors, label_array
 from .._inputs.names import Label
@@ -63,7 +63,7 @@ class World(Immutable, Tabular):
 
     def sample(self, n: int, seed: Seed = None, stratify: bool = True) -> tuple[Floats, np.ndarray]:
         """n shuffled points and their labels. With `stratify=False` the counts are random too."""
-        n, rng, densities = as_count(n, "n"), np.random.default_rng(seed), self.densities
+        n, rng, densities = as_count(n, "n"), as_rng(seed), self.densities
         counts = apportion(n, self.priors) if stratify else rng.multinomial(n, self.priors)
         x = np.concatenate([d.sample(k, rng) for d, k in zip(densities, counts, strict=True)])
         order = rng.permutation(n)

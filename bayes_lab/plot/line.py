@@ -12,6 +12,7 @@ from matplotlib.textpath import TextPath
 from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats
+from .._inputs.kinds import check_kind
 from .._inputs.tables import accepts_table
 from .._numerics.probing import regions_on
 from .._numerics.regions import Regions, halfway
@@ -48,6 +49,7 @@ def posteriors(ax: Axes, world: Any) -> None:
 
 def risks(ax: Axes, rule: BayesRule) -> None:
     """The conditional risk of each action. The rule takes the lowest curve."""
+    check_kind(rule, BayesRule)
     (x, values), colours = across(ax, rule.belief), action_colours(rule)
     for i, (name, y) in enumerate(zip(drawn_names(rule.names), rule.risks(values).T, strict=True)):
         style = line_style(i) | {"color": colours[i]}

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from .._inputs.kinds import check_kind
 from .._inputs.tables import unpack
 from ..core.classifier import Classifier
 from ..core.evaluation import Report
@@ -52,6 +53,7 @@ def table(ax: Axes, data: Table, belief: Any) -> None:
 
 def summary(report: Report, ax: Axes | None = None) -> dict[str, str]:
     """A readout of the total and class errors, after the thresholds in view on `ax`, if any."""
+    check_kind(report, Report)
     rule = report.rule
     texts = {"threshold": in_view(rule, ax)} if ax and rule.belief.dim == 1 else {}
     each = zip(rule.belief.names, report.class_errors, strict=True)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from .._inputs.arrays import Floats, as_points
 from .._inputs.classifiers import Decisions, owner_of
+from .._inputs.kinds import check_kind, kind_of
 from .._inputs.labels import check_rows_agree, classes_of
 from .._inputs.names import Names
 from ..core.classifier import Classifier
@@ -21,6 +22,11 @@ PROBES = {1: 4001, 2: 200}  # along each axis, where a classifier is asked
 
 def frame(ax: Axes, world: World, dim: int) -> None:
     """Give the axes limits that hold nearly all of every class, unless they have some already."""
+    if not isinstance(ax, Axes):
+        raise ValueError(
+            f"The axes come first, as in plot.densities(ax, world). This is {kind_of(ax)}."
+        )
+    check_kind(world, World)
     if world.dim != dim:
         raise ValueError(f"This picture is for {dim} feature(s), but the world has {world.dim}.")
     if dim == 2 and world.features == (ax.get_ylabel(), ax.get_xlabel()):
