@@ -20,11 +20,9 @@ from book.recorder import Recording
 from harness.browser import chromium
 from harness.course import CHAPTERS, labs
 
-from .labs import jupyterlab, key_press, show
+from .labs import ARROWS, jupyterlab, key_press, show
 from .proxy import distant
 from .report import header, row
-
-ARROWS = [f"Arrow{side}" for side in ("Left", "Right", "Left", "Right", "Left")]
 
 
 class Played(NamedTuple):

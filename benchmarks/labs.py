@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import nbformat
 from playwright.sync_api import Locator, Page
 
-from harness.browser import KERNEL, along, chromium, run_all, slider
+from harness.browser import KERNEL, along, chromium, grab, run_all, slider
 from harness.course import CHAPTERS, ROOT, cells
 from harness.server import BAYES_LAB, serving
 
@@ -26,6 +26,7 @@ LABS = [
     for cell in cells(path, "code")
     if (found := re.search(r"\n(\w+_lab)$", cell.source)) and "slider(" in cell.source.lower()
 ]
+ARROWS = [f"Arrow{side}" for side in ("Left", "Right", "Left", "Right", "Left")]
 STEPS = "({noUiSlider: {options: o}}) => (o.range.max - o.range.min) / o.step"
 # Each way of showing a lab, with its matplotlib backend. Only "ours" has the launcher's server.
 WAYS = {"ours": "inline", "interact": "inline", "ipympl": "widget"}
@@ -98,10 +99,10 @@ def settle(page: Page, quiet: float = 600) -> None:
 def sweep(control: Locator, seconds: float = 2, quiet: float = 600) -> Any:
     """Drag to and fro, and let go in motion. Returns what was seen."""
     page, (left, y), (right, _) = control.page, along(control, 0), along(control, 1)
-    control.locator(".noUi-handle").hover()
-    page.mouse.down()
+    grab(control)
     page.mouse.move(left, y)
     settle(page, quiet)
+    ask(page, "repeats()")
     steps = control.locator(".noUi-target").evaluate(STEPS)
     # Even a coarse slider moves in each refresh, and it ends in the middle, ready for either key.
     passes = max(2, round(60 * seconds / steps)) + 0.5
@@ -124,14 +125,14 @@ def key_press(page: Page, key: str) -> float:
 def measure(control: Locator, way: str) -> Result:
     page, seen = control.page, sweep(control)
     frames = sum(frame["time"] <= seen["start"] + 2000 for frame in seen["frames"])
+    kilobytes = seen["bytes"] / frames / 1000
+    frames += int(ask(page, "print(repeats())"))
     rests_well = seen["frames"][-1]["sharp"] and seen["flaws"] == 0
     if way == "ours":
         fresh = ask(page, "lab.redraw(); print(len(lab.screen.picture))")
         rests_well &= seen["blob"] == int(fresh)
-    key_ms = median(
-        key_press(page, f"Arrow{side}") for side in ("Left", "Right", "Left", "Right", "Left")
-    )
-    return Result(frames, key_ms, seen["bytes"] / frames / 1000, rests_well)
+    key_ms = median(key_press(page, key) for key in ARROWS)
+    return Result(frames, key_ms, kilobytes, rests_well)
 
 
 def main(only: str) -> None:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import ipywidgets as widgets
@@ -14,6 +15,15 @@ from bayes_lab.labs.readout import readout_html
 from bayes_lab.labs.recipe import as_texts, flattened
 from bayes_lab.plot.figures import DPI, WIDTH, add_legend
 from harness.course import stops
+
+PICTURES: list[int] = []  # ours, after each move
+
+
+def repeats() -> int:
+    """Moves that left our picture as it was, since the last call. The peers send it again."""
+    count = sum(one == other for one, other in pairwise(PICTURES))
+    PICTURES.clear()
+    return count
 
 
 def slowest_slider(lab: Lab) -> str:
@@ -77,7 +87,9 @@ def show(lab: Lab, way: str) -> None:
         "interact": with_interact,
         "ipympl": with_ipympl,
     }
-    if way in peers:
-        for control in lab.controls.values():
+    for control in lab.controls.values():
+        if way in peers:
             control.unobserve(lab._moved, "value")
+        else:
+            control.observe(lambda _: PICTURES.append(hash(lab.screen.picture)), "value")
     display(peers[way](lab) if way in peers else lab)

@@ -78,9 +78,19 @@ def along(control: Locator, fraction: float) -> tuple[float, float]:
     return box["x"] + fraction * box["width"], box["y"] + box["height"] / 2
 
 
+def grab(control: Locator) -> None:
+    """Press on a slider's handle. A page that is still being laid out can scroll it away."""
+    for _ in range(5):
+        control.locator(".noUi-handle").hover()
+        control.page.mouse.down()
+        if control.locator(".noUi-active").count():
+            return
+        control.page.mouse.up()
+    raise RuntimeError("The slider's handle could not be held.")
+
+
 def drag(control: Locator, fraction: float, release: bool = True) -> None:
-    control.locator(".noUi-handle").hover()
-    control.page.mouse.down()
+    grab(control)
     control.page.mouse.move(*along(control, fraction), steps=10)
     if release:
         control.page.mouse.up()

@@ -61,6 +61,62 @@ def test_dragging_moves_the_picture_and_the_threshold(open_chapter):
     expect(lab).to_contain_text("1.6139")
 
 
+TWO_SLIDERS = """import bayes_lab as bl, bayes_lab.labs.frames
+bayes_lab.labs.frames.QUICK = 60  # however busy the machine is
+@bl.lab(lambda fig: fig.subplots(), a=bl.slider("a", 0.2, 0, 1, 0.1), b=bl.log_slider("b", 2, 1, 9))
+def two(ax, a, b):
+    return f"{a:.1f} and {b}"
+two"""
+
+
+@pytest.fixture
+def tapped(open_chapter):
+    """A lab, and what its kernel has sent. While `cut` holds anything, the page gets none of it."""
+    page, sent, cut = open_chapter(1, run=False), [], []
+
+    def relay(socket):
+        def pass_on(message):
+            sent.append(message if isinstance(message, bytes) else message.encode())
+            if not cut:
+                socket.send(message)
+
+        socket.connect_to_server().on_message(pass_on)
+
+    def wait_for(text):
+        for _ in range(600):
+            if any(text.encode() in message for message in sent):
+                return
+            page.wait_for_timeout(100)
+        pytest.fail(f"the kernel never sent {text!r}")
+
+    page.route_web_socket("**/api/kernels/**", relay)
+    run_in_new_cell(open_chapter(1, run=False), TWO_SLIDERS)
+    yield page.locator(".bayes-lab"), wait_for, cut
+    cut.clear()
+
+
+@pytest.mark.parametrize(
+    ("label", "first", "second"), [("a", "0.3 and 2", "0.4 and 2"), ("b", "0.2 and 3", "0.2 and 4")]
+)
+def test_an_arrow_key_finds_its_frame_in_the_page(tapped, label, first, second):
+    lab, wait_for, cut = tapped
+    slider(lab, label).locator(".noUi-handle").press("ArrowRight")
+    expect(lab.get_by_role("status")).to_have_text(first)
+    wait_for(second)
+    lab.page.wait_for_timeout(1000)  # for the page to take it in
+    cut.append(True)
+    lab.page.keyboard.press("ArrowRight")
+    expect(lab.get_by_role("status")).to_have_text(second)
+
+
+def test_the_end_of_a_drag_does_not_wait_for_the_move_before_it(tapped):
+    lab, wait_for, cut = tapped
+    expect(lab.get_by_role("status")).to_have_text("0.2 and 2")
+    cut.append(True)
+    drag(slider(lab, "a"), 0.9)
+    wait_for("0.9 and 2")
+
+
 def test_the_picture_never_goes_blank_during_a_drag(open_chapter):
     lab = show_cell(open_chapter(4), "\nerrors_lab").locator(".bayes-lab")
     box, painted = lab.locator("img").bounding_box(), []

@@ -62,21 +62,20 @@ def test_a_frame_sharpens_in_place():
     assert np.abs(render(lab.canvas.figure)[..., :3] - sharp).max() < 24  # the palette's error
 
 
-def test_a_frame_drawn_ahead_is_used_for_its_own_values_only(monkeypatch):
+def test_drawing_ahead_raises_nothing_and_does_not_change_the_sharp_frame(monkeypatch):
     monkeypatch.setattr("bayes_lab.labs.frames.QUICK", 60)  # however busy the machine is
-    calls = ipywidgets.Label()
+    frames = Frames(bl.lab(stage, v=bl.slider("v", 0.5, 0, 1))(lambda ax, v: 1 / v).recipe)
+    frames.quick({"v": 0.1})
+    assert frames.ahead({"v": 0.0}) is None
+    assert frames.ahead({"v": 0.2}).texts == {"": "5"}
+    assert frames.sharp({"v": 0.1}).texts == {"": "10"}
 
-    def draw(ax, v):
-        calls.value += "."
-        return 1 / v
 
-    frames = Frames(bl.lab(stage, v=bl.slider("v", 0.5, 0, 1))(draw).recipe)
-    frames.quick({"v": 0.2}), frames.quick({"v": 0.1})
-    for v in (0.0, 0.1 + 0.2):
-        frames.prepare({"v": v})
-    assert frames.quick({"v": 0.3}).texts == {"": "3.333"}
-    assert frames.quick({"v": 0.25}).texts == frames.sharp({"v": 0.25}).texts == {"": "4"}
-    assert len(calls.value) == 6
+def test_where_an_arrow_key_leads():
+    assert describe(bl.slider("v", 0.2, 0, 0.3, 0.1)).beside(0.2) == {0.1: 0.1, 0.3: 0.3}
+    assert describe(bl.slider("n", 1, 1, 9, 2)).beside(1) == {3: 3}
+    assert describe(bl.choice("c", "abc")).beside("b") == {0: "a", 2: "c"}
+    assert describe(ipywidgets.Text()).beside("") == {}
 
 
 def test_the_stage_runs_again_only_for_its_own_controls():

@@ -9,33 +9,21 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets as widgets
-from traitlets import Bytes, List, Unicode
 
 from ..display import NOT_MATH, as_html
 from ..plot.figures import DPI, DRAWING, WIDTH, caption_html
 from .canvas import Canvas
 from .controls import describe, move
 from .frames import Frame, Frames
-from .live import Bundle, Live, image_html, script
-from .picture import FORMATS, picture_file
+from .live import Bundle, Live, image_html
+from .picture import picture_file
 from .readout import error_html, readout_html, settings_text
 from .recipe import Presets, Recipe, Texts, Values
+from .screen import Screen
 from .snapshot import snapshot
 
 REST = 0.3  # seconds without a move before the sharp picture is sent
-
-
-class Screen(anywidget.AnyWidget):
-    """The picture as an image file, the readout as HTML, and the caption."""
-
-    _esm = script("screen.js")
-    picture = Bytes().tag(sync=True)
-    readout = Unicode().tag(sync=True)
-    caption = Unicode().tag(sync=True)
-    size: Any = List().tag(sync=True)
-    formats: Any = List([*FORMATS]).tag(sync=True)
 
 
 class Lab(Live):
@@ -67,7 +55,11 @@ class Lab(Live):
         self._timer: asyncio.TimerHandle | None = None
         self._held = False
 
-        self.screen = Screen(caption=self.recipe.caption, size=[WIDTH * DPI, round(height * DPI)])
+        self.screen = Screen(
+            caption=self.recipe.caption,
+            size=[WIDTH * DPI, round(height * DPI)],
+            controls=[control.model_id for control in controls.values()],
+        )
         self.screen.on_msg(lambda _, message, buffers: self._download(message["save"]))
         rest_of_row = f"auto / {len(controls) % 2 + 1} / auto / -1"
         self.buttons = widgets.HBox(layout={"flex_flow": "row wrap", "grid_area": rest_of_row})
@@ -159,13 +151,13 @@ class Lab(Live):
             self._after(REST, partial(self._rest, change.owner))
 
     def _rest(self, moved: widgets.ValueWidget) -> None:
-        """Sharpen, and then use the pause to draw where an arrow key would go next."""
+        """Sharpen, and then use the pause to send the frames that an arrow key would lead to."""
         self.sharpen()
         name = next(name for name, control in self.controls.items() if control is moved)
-        for value in self.recipe.controls[name].beside(self.values[name]):
+        for position, value in self.recipe.controls[name].beside(self.values[name]).items():
             with DRAWING:
-                if self._frames:
-                    self._frames.prepare(self.values | {name: value})
+                if self._frames and (frame := self._frames.ahead(self.values | {name: value})):
+                    self.screen.send_ahead(frame, moved, position)
 
     def _after(self, seconds: float, action: Callable[[], None]) -> None:
         if self._timer:
@@ -184,14 +176,12 @@ class Lab(Live):
             except Exception as error:  # Jupyter would hide it, and the lab would seem dead
                 return self._show_error(error)
             self.error = None
-            with self.screen.hold_sync():
-                self.screen.picture, self.screen.readout = picture, readout_html(self.texts)
+            self.screen.show(picture, readout_html(self.texts))
 
     def _show_error(self, error: Exception) -> None:
         """In the picture's place, which is just under the controls."""
         self.error, self.texts = error, {"error": str(error)}
-        with self.screen.hold_sync():
-            self.screen.picture, self.screen.readout = b"", error_html(error, self.screen.size[1])
+        self.screen.show(b"", error_html(error, self.screen.size[1]))
 
     def _add_button(self, name: str, action: Callable[[], None]) -> None:
         button = widgets.Button(description=name, layout={"width": "auto", "padding": "0 0.5em"})

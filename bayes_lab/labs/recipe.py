@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import matplotlib as mpl
@@ -44,12 +43,14 @@ class Control:
         low, high, step = self.span
         return [round(low + i * step, 12) for i in range(int((high - low) / step + 1e-9) + 1)]
 
-    def beside(self, value: Any) -> list[Any]:
-        """The values that an arrow key would lead to."""
+    def beside(self, value: Any) -> dict[float, Any]:
+        """The values that an arrow key would lead to, by position: a number, or an index."""
         if self.span:
-            return [v for v in (value - self.span[2], value + self.span[2]) if self.offers(v)]
-        pairs = [*pairwise(self.stops()), *pairwise(reversed(self.stops()))]
-        return [following for stop, following in pairs if same(stop, value)]
+            steps = (round(value + way * self.span[2], 12) for way in (-1, 1))
+            return {v: v for v in steps if self.offers(v)}
+        stops = dict(enumerate(self.stops()))
+        here = [i for i, stop in stops.items() if same(stop, value)]
+        return {j: stops[j] for i in here for j in (i - 1, i + 1) if j in stops}
 
     def text(self, value: Any) -> str:
         """A value, as the page shows it."""
