@@ -129,8 +129,8 @@ def measure(control: Locator, way: str) -> Result:
     frames += int(ask(page, "print(repeats())"))
     rests_well = seen["frames"][-1]["sharp"] and seen["flaws"] == 0
     if way == "ours":
-        fresh = ask(page, "lab.redraw(); print(len(lab.screen.picture))")
-        rests_well &= seen["blob"] == int(fresh)
+        shown = page.locator(".bayes-lab img").evaluate("i => atob(i.src.split(',')[1]).length")
+        rests_well &= shown == int(ask(page, "lab.redraw(); print(len(lab.screen.picture))"))
     key_ms = median(key_press(page, key) for key in ARROWS)
     return Result(frames, key_ms, kilobytes, rests_well)
 

@@ -1,9 +1,17 @@
 // Note when each new picture reaches the screen, and count the bytes that the kernel sends.
-window.seen = { frames: [], bytes: 0, key: 0, release: 0, blob: 0, flaws: 0 }
+window.seen = { frames: [], bytes: 0, key: 0, release: 0, flaws: 0 }
 let pending = null
 const arrived = image => { pending = { sharp: image.naturalWidth > 1000 } }
 
-document.addEventListener("load", e => e.target.matches?.("img:not(.bayes-still img)") && arrived(e.target), true)
+// A picture is ready at its load event, or sooner if the page already had it.
+const PICTURE = ".jp-OutputArea img:not(.bayes-still img)", sources = new WeakMap()
+const check = image => {
+  if (!image?.complete || sources.get(image) == image.getAttribute("src")) return
+  sources.set(image, image.getAttribute("src"))
+  arrived(image)
+}
+
+document.addEventListener("load", e => e.target.matches?.(PICTURE) && check(e.target), true)
 document.addEventListener("keydown", () => { seen.key = performance.now() }, true)
 document.addEventListener("mouseup", () => { seen.release = performance.now() }, true)
 
@@ -12,9 +20,6 @@ CanvasRenderingContext2D.prototype.drawImage = function (source, ...rest) {
   if (source instanceof HTMLImageElement) arrived(source)
   return drawImage.call(this, source, ...rest)
 }
-
-const createObjectURL = URL.createObjectURL
-URL.createObjectURL = blob => { seen.blob = blob.size; return createObjectURL(blob) }
 
 window.WebSocket = class extends WebSocket {
   constructor(...parts) {
@@ -26,6 +31,7 @@ window.WebSocket = class extends WebSocket {
 // A lab's picture must never move or change its size.
 let place = null
 const tick = () => {
+  check(document.querySelector(PICTURE))
   if (pending) seen.frames.push({ ...pending, time: performance.now() })
   pending = null
   const image = document.querySelector(".bayes-lab img")

@@ -4,6 +4,17 @@ const positionKey = control => (control.has("index") ? "index" : "value")
 // The page reaches a slider's stop by its own arithmetic, so the last digit may differ.
 const near = (a, b) => Math.abs(a - b) <= 1e-9 * Math.abs(b) || Math.abs(a - b) < 1e-12
 
+// Unlike a blob's address, this loads with no trip to the browser's other processes.
+function dataUrl({ buffer, byteOffset, byteLength }) {
+  if (!byteLength) return ""
+  const bytes = new Uint8Array(buffer, byteOffset, byteLength), chunk = 8192
+  let text = ""
+  for (let i = 0; i < byteLength; i += chunk) {
+    text += String.fromCharCode.apply(null, bytes.subarray(i, i + chunk))
+  }
+  return `data:image/${text.startsWith("PNG", 1) ? "png" : "jpeg"};base64,${btoa(text)}`
+}
+
 // Frames that were sent ahead hold only until something changes.
 function showFramesAhead(model, controls, show, signal) {
   let ahead = []
@@ -11,13 +22,17 @@ function showFramesAhead(model, controls, show, signal) {
     source.on(event, action)
     signal.addEventListener("abort", () => source.off(event, action))
   }
-  listen(model, "msg:custom", (frame, [picture]) => ahead.push({ ...frame, picture }))
+  listen(model, "msg:custom", (frame, [picture]) => {
+    // While one element holds a picture, any other can show it without waiting for it to load.
+    const url = dataUrl(picture), loaded = Object.assign(new Image(), { src: url })
+    ahead.push({ ...frame, url, loaded })
+  })
   listen(model, "change:picture", () => { ahead = [] })
   for (const control of controls) {
     listen(control, `change:${positionKey(control)}`, (_, position) => {
       const frame = ahead.find(f => f.control == control.model_id && near(f.position, position))
       ahead = []
-      if (frame) show(frame.picture, frame.readout)
+      if (frame) show(frame.url, frame.readout)
     })
   }
 }
@@ -52,24 +67,21 @@ async function render({ model, el }) {
     button.onclick = () => model.send({ save: format })
   }
   let shown = {}
-  const show = (picture, html) => {
-    if (picture != shown.picture) {
-      URL.revokeObjectURL(image.src)
-      image.hidden = !picture.byteLength
-      if (!image.hidden) image.src = URL.createObjectURL(new Blob([picture]))
-    }
+  const show = (url, html) => {
+    image.hidden = !url
+    if (url && url != shown.url) image.src = url
     if (html != shown.html) readout.innerHTML = html
-    shown = { picture, html }
+    shown = { url, html }
   }
-  const showLatest = () => show(model.get("picture"), model.get("readout"))
-  model.on("change:picture change:readout", showLatest)
+  const showLatest = () => show(dataUrl(model.get("picture")), model.get("readout"))
+  model.on("change", showLatest)
   showLatest()
 
   const ended = new AbortController()
   const controls = await Promise.all(model.get("controls").map(id => model.widget_manager.get_model(id)))
   showFramesAhead(model, controls, show, ended.signal)
   sendOnRelease(controls, ended.signal)
-  return () => { ended.abort(); URL.revokeObjectURL(image.src) }
+  return () => ended.abort()
 }
 
 export default { render }
