@@ -35,6 +35,7 @@ WAYS = {"ours": "inline", "interact": "inline", "ipympl": "widget"}
 class Result(NamedTuple):
     frames: float
     key_ms: float
+    hurried_ms: float
     kilobytes: float
     rests_well: bool
 
@@ -114,10 +115,11 @@ def sweep(control: Locator, seconds: float = 2, quiet: float = 600) -> Any:
     return seen
 
 
-def key_press(page: Page, key: str) -> float:
+def key_press(page: Page, key: str, pause: float = 500) -> float:
+    """The usual pause is long enough for the sharp picture to come and go."""
     page.evaluate("seen.frames = []")
     page.keyboard.press(key)
-    page.wait_for_timeout(500)  # long enough for the sharp picture to come and go
+    page.wait_for_timeout(pause)
     page.wait_for_function("seen.frames.length")
     return page.evaluate("seen.frames[0].time - seen.key")
 
@@ -132,7 +134,9 @@ def measure(control: Locator, way: str) -> Result:
         shown = page.locator(".bayes-lab img").evaluate("i => atob(i.src.split(',')[1]).length")
         rests_well &= shown == int(ask(page, "lab.redraw(); print(len(lab.screen.picture))"))
     key_ms = median(key_press(page, key) for key in ARROWS)
-    return Result(frames, key_ms, kilobytes, rests_well)
+    hurried_ms = median(key_press(page, key, pause=150) for key in ARROWS)
+    settle(page)
+    return Result(frames, key_ms, hurried_ms, kilobytes, rests_well)
 
 
 def main(only: str) -> None:
@@ -160,9 +164,9 @@ def main(only: str) -> None:
         rest = "right" if ours.rests_well else "WRONG"
         row(f"{path.name[:2]} `{name}`", labels[name], *map(format, numbers, forms), rest)
     row("**median**", "", *map(format, map(median, zip(*table, strict=True)), forms), "")
-    header("The median lab, each way", "way", "frames", "key ms", "kB")
+    header("The median lab, each way", "way", "frames", "key ms", "hurried key ms", "kB")
     for way, each in results.items():
-        row(way, *(f"{median(column):.0f}" for column in list(zip(*each, strict=True))[:3]))
+        row(way, *(f"{median(column):.0f}" for column in list(zip(*each, strict=True))[:4]))
 
 
 def delayed(only: str) -> None:

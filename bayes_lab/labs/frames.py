@@ -57,6 +57,6 @@ def jpeg(pixels: np.ndarray) -> bytes:
     height, width, _ = pixels.shape
     file = io.BytesIO()
     Image.frombuffer("RGBX", (width, height), pixels, "raw", "RGBX", 0, 1).save(
-        file, "jpeg", quality=80
+        file, "jpeg", quality=70
     )
     return file.getvalue()
