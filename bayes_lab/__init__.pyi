@@ -25,10 +25,10 @@ from .core.world import World as World
 from .data import Table as Table
 from .data import read_class_files as read_class_files
 from .data import read_table as read_table
-from .data.datasets import breast_cancer as breast_cancer
-from .data.datasets import digits as digits
-from .data.datasets import iris as iris
-from .data.datasets import wine as wine
+from .datasets import breast_cancer as breast_cancer
+from .datasets import digits as digits
+from .datasets import iris as iris
+from .datasets import wine as wine
 from .exercises import check as check
 from .labs.borrow import borrow as borrow
 from .labs.controls import choice as choice

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bayes_lab.data import datasets
+from bayes_lab import datasets
 from bayes_lab.data.table import Note, Table
 
 

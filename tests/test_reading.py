@@ -196,10 +196,11 @@ def test_bad_files_name_the_cause(write, content, message):
     ("name", "options", "message"),
     [
         ("typo.csv", {}, "line 5, column 'height' holds '1O5.2'"),
-        ("survey.xlsx", {}, "could hold the classes: 'sex', 'town'"),
+        ("survey.xlsx", {}, r"could hold the classes: \['sex', 'town'"),
         ("clean.csv", {"label": "gender"}, "no column 'gender'.*'height', 'weight', 'sex'"),
         ("clean.csv", {"features": ["age"]}, "no column 'age'"),
         ("clean.csv", {"features": ["sex"]}, "not the label"),
+        ("clean.csv", {"classes": ["male", "female"]}, "give each label a name"),
         ("absent.csv", {}, "no such file"),
         (".", {}, "cannot be opened"),
     ],
@@ -239,7 +240,12 @@ def test_class_files_of_one_column(write):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("160.5\n170.5\n", "same columns"), ("160,5\n170,2\n", "decimal comma"), ("", "empty")],
+    [
+        ("160.5\n170.5\n", r"features of MALE\.TXT are.*Missing: \['column 2'"),
+        ("160,5\n170,2\n", "decimal comma"),
+        ("1,83\n1,74\n", "decimal comma"),
+        ("", "empty"),
+    ],
 )
 def test_bad_class_files(write, content, message):
     with pytest.raises(ValueError, match=f"^people.csv: .*{message}"):
@@ -338,7 +344,7 @@ def test_codes_are_named(write):
     assert table.y.tolist() == read_table(INPUTS / "test_swapped.csv").y.tolist()
     assert (table.labels, table.named) == (("male", "female"), False)
     assert set(read_table(path, classes={1: "male", 2: None}).y) == {"male"}
-    with pytest.raises(ValueError, match=r"labels are 1, 2, not 0, 1"):
+    with pytest.raises(ValueError, match=r"no label 2 among \[0, 1"):
         read_table(path, classes={0: "male", 1: "female"})
     kept = read_table(write(relabelled("NA", "a", "A")), classes={"NA": 0, "a": 1, "A": 2})
     assert kept.y[:4].tolist() == [0, 1, 2, 0]
@@ -361,7 +367,7 @@ def test_several_files_for_one_class(write):
     assert table.x[12].tolist() == [190.5, 80.5]
     assert "line 3 of more.csv" in repr(table)
     write("weight,height\n80.5,190.5\n", "more.csv")
-    with pytest.raises(ValueError, match=r"MALE\.TXT needs a header"):
+    with pytest.raises(ValueError, match=r"MALE\.TXT: it needs a header"):
         read_class_files({"m": [INPUTS / "MALE.TXT", more], "f": INPUTS / "FEMALE.TXT"})
 
 
@@ -371,7 +377,31 @@ def test_a_code_in_class_files_is_no_feature(write):
     assert_people(read_class_files(paths))
 
 
+def test_small_codes_in_the_last_column_are_the_classes_beside_text(write):
+    people = PEOPLE.assign(sex=[2] * 12 + [4] * 8, town=[*"ns"] * 10)
+    assert_people(read_table(write(people[["town", *NAMES, "sex"]].to_csv(index=False))), 2, 4)
+
+
+def test_totals_without_a_class_are_left_out(write):
+    table = read_table(write(CLEAN + "3453.3,1270.7,\n"))
+    assert_people(table)
+    assert "line 22" in repr(table)
+
+
+def test_a_row_of_gaps_is_noted_and_a_blank_line_is_not(write):
+    table = read_table(write(lines("{h},{w},{c}") + "\nNA,NA,NA\n,,\n"))
+    assert_people(table, 1, 2)
+    assert [note.what for note in table.notes] == ["1 row (line 22)"]
+
+
+@pytest.mark.parametrize("labels", [("TRUE", "FALSE"), ("#1", "% 2"), ("5'9\"", "a, b")])
+def test_a_workbook_keeps_its_text(tmp_path, labels):
+    people = PEOPLE.replace({"male": labels[0], "female": labels[1]})
+    people[["sex", *NAMES]].to_excel(tmp_path / "book.xlsx", index=False)
+    assert_people(read_table(tmp_path / "book.xlsx"), *labels)
+
+
 def test_importing_loads_no_heavy_library():
-    code = "import sys, bayes_lab.data.datasets; print(*sys.modules)"
+    code = "import sys, bayes_lab.datasets; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
     assert not {b"pandas", b"openpyxl", b"sklearn"} & set(loaded.split())

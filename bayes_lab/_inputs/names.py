@@ -5,6 +5,7 @@ pandas objects are recognised by what they offer, so that pandas need not be imp
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -46,6 +47,19 @@ def positions(given: Names, wanted: Names, what: str, kind: str) -> list[int]:
     raise ValueError(
         f"The names in {what} are {listed(given)}, but the {kind} are {listed(wanted)}.{details}"
     )
+
+
+def folded(name: object) -> str:
+    """A name without its differences of case, spacing and Unicode form."""
+    return " ".join(normalize("NFKC", str(name)).casefold().split())
+
+
+def position(name: object, names: Sequence[Label], kind: str) -> int:
+    """Where a name that someone typed stands among those in a file: as typed, or else folded."""
+    for spelled in (str, folded):
+        if spelled(name) in (spellings := [spelled(known) for known in names]):
+            return spellings.index(spelled(name))
+    raise ValueError(f"there is no {kind} {name!r} among {listed(names, 40)}.")
 
 
 def keys_of(values: Any) -> Names | None:

@@ -1,4 +1,4 @@
-"""Real data: a learner's own files, and the data sets that scikit-learn ships."""
+"""A learner's own files, as a Table. `reading` is the way in."""
 
 from .reading import read_class_files, read_table
 from .table import Table

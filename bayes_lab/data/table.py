@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._inputs.names import listed
 from ..display import Grid, Tabular, names_of
 
 
@@ -53,10 +54,9 @@ class Table(Tabular):
     def select(self, *features: str) -> "Table":
         """Only these features, in this order. Rows that lacked only other features come back."""
         frame = self.frame if self.rows is None else self.rows[0]
-        if unknown := [name for name in features if name not in frame]:
-            raise ValueError(f"There is no feature {unknown[0]!r} among {listed(frame)}.")
-        if not features or len(set(features)) < len(features):
-            raise ValueError(f"Name one feature or more, each only once, out of {listed(frame)}.")
+        if not features or len(set(features) & set(frame)) < len(features):
+            known = listed(list(frame), 40)
+            raise ValueError(f"Name features out of {known}, each once, not {listed(features)}.")
         frame = frame[list(features)]
         if self.rows is None:
             return replace(self, x=frame.to_numpy(copy=True), features=list(features))
@@ -93,8 +93,8 @@ def complete_rows(frame: Any, y: Any, source: str, notes: Sequence[Note], named:
     return Table(x, y_kept, list(numeric), labels, source, tuple(notes), named, (frame, y))
 
 
-def listed(names: Any) -> str:
-    return ", ".join(map(repr, list(names)[:40])) + ", …" * (len(list(names)) > 40)
+def columns_named(names: list[str]) -> str:
+    return f"columns {listed(names, 40)}" if names[1:] else f"column {names[0]!r}"
 
 
 def rows_named(lines: Any) -> str:

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from .. import plot
 from ..core.classifier import Classifier
 from ..data import Table
-from ..data.header import is_number
+from ..data.cells import is_number
 from ..display import as_html
 from ..labs.live import image_html
 from ..plot.figures import DPI, DRAWING, add_legend, png, render

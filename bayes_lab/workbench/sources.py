@@ -6,10 +6,12 @@ from contextlib import suppress
 from typing import Any
 
 import ipywidgets as widgets
+import pandas as pd
 
-from ..data.columns import Column, class_column
-from ..data.header import plain, tidy
-from ..data.reading import has_names, opened
+from .._inputs.names import folded
+from ..data.cells import tidy
+from ..data.columns import Column
+from ..data.sheet import Sheet
 from ..display import Grid
 from . import script
 from .inbox import File, Inbox, class_names
@@ -50,7 +52,7 @@ class Source(widgets.VBox):
         self.start([])
 
     def start(self, files: list[File]) -> None:
-        self.files, self.sheets, self.preview.value = files, list[list[Column]](), ""
+        self.files, self.sheets, self.preview.value = files, list[Sheet](), ""
         for part in self.parts:
             part.renew(None)
 
@@ -60,8 +62,8 @@ class Source(widgets.VBox):
             self.inbox.clear()
         super().close()
 
-    def columns(self) -> list[Column]:
-        """The columns, from the file that names them best."""
+    def sheet(self) -> Sheet:
+        """The file that names its columns best."""
         if self.coding.renew(self.files):
             choice = self.coding.watch("encoding", menu("encoding", ENCODINGS.items(), ""))
             self.coding.children = [labelled(choice, "Change it only if the text looks wrong.")]
@@ -70,19 +72,18 @@ class Source(widgets.VBox):
             for part in self.parts[1:]:
                 part.renew(None)
             self.preview.value, self.sheets = "", []
-            for file in self.files:
-                with opened(file.path, self.encoding) as (columns, _):
-                    self.sheets.append([c for c in columns if len(c.sample) or c.kinds] or columns)
+            self.sheets = [Sheet(file.path, self.encoding) for file in self.files]
             self.preview.value = first_rows(self.files, self.sheets)
-        return max(self.sheets, key=lambda c: (c[0].sheet.header, has_names(c[0].sheet.frame)))
+        return max(self.sheets, key=lambda sheet: sheet.named)
 
-    def label(self, columns: list[Column], title: str, like: str | None = None) -> str:
+    def label(self, sheet: Sheet, title: str, like: str | None = None) -> str:
         """The class column of a single table."""
         if self.classes.renew([self.encoding]):
-            guess = next((c.name for c in columns if like and plain(c.name) == plain(like)), None)
+            names = [column.name for column in sheet.filled]
+            guess = next((name for name in names if like and folded(name) == folded(like)), None)
             with suppress(ValueError):
-                guess = guess or class_column(columns, []).name
-            choice = self.classes.watch("label", menu(title, [c.name for c in columns], guess))
+                guess = guess or sheet.class_column().name
+            choice = self.classes.watch("label", menu(title, names, guess))
             self.classes.children = [labelled(choice)]
         if (label := self.classes.values()["label"]) is None:
             raise Unanswered(
@@ -109,10 +110,10 @@ class Training(Source):
         """Bring the menus up to date, and read them."""
         if not self.files:
             raise Unanswered("Upload one table, or one file for each class, all at once.")
-        columns = self.columns()
-        self.named = has_names(column.name for column in columns)
+        sheet = self.sheet()
+        columns, self.named = sheet.filled, sheet.named
         self.file_classes = self._name_the_files() if self.files[1:] else []
-        label = None if self.file_classes else self.label(columns, "class column")
+        label = None if self.file_classes else self.label(sheet, "class column")
         others = [column for column in columns if column.name != label]
         if self.features.renew([label]):
             classes = max([len(c.kinds) for c in columns if c.name == label], default=1)
@@ -143,16 +144,15 @@ class Testing(Source):
 
     def sync(self, training: Training, labels: Sequence[Any]) -> None:
         """Bring the menus up to date, and read them."""
-        columns, label = self.columns(), None
+        sheet, label = self.sheet(), None
         if self.files[1:]:
             self.classes.renew([self.encoding])
             codes: list[Any] = class_names(self.files)
         else:
             like = training.options["label"] if training.named else None
-            label = self.label(columns, "test class column", like)
-            target = next(column for column in columns if column.name == label)
-            codes = target.labels(None, []).categories.tolist()
-        others = [column for column in columns if column.name != label]
+            label = self.label(sheet, "test class column", like)
+            codes = sheet.labels(sheet.column(label)).categories.tolist()
+        others = [column for column in sheet.filled if column.name != label]
         self._offer_columns(training, others, len(codes) if label else 1)
         self._offer_classes(codes, labels)
         for control in [*self.features.controls.values(), *self.codes.controls.values()]:
@@ -174,12 +174,12 @@ class Testing(Source):
         self.matches = self.matches | self.features.values() if same_columns else {}
         if not self.features.renew([names, training.likely, wanted]):
             return
-        own = {plain(name): name for name in names}
-        if not (training.named and has_names(names)):
+        own = {folded(name): name for name in names}
+        if not (training.named and any(sheet.named for sheet in self.sheets)):
             likely = likely_features(columns, classes)
-            pairs = zip(map(plain, training.likely), likely, strict=False)
+            pairs = zip(map(folded, training.likely), likely, strict=False)
             own = dict(pairs) if len(likely) == len(training.likely) else {}
-        matches = {name: self.matches.get(name, own.get(plain(name))) for name in wanted}
+        matches = {name: self.matches.get(name, own.get(folded(name))) for name in wanted}
         self.features.children = [
             labelled(self.features.watch(name, menu(f"test column for {name}", names, match)))
             for name, match in matches.items()
@@ -190,8 +190,8 @@ class Testing(Source):
     def _offer_classes(self, codes: list[Any], labels: Sequence[Any]) -> None:
         """Numbers are matched only if all of them fit: the 1 of 1, 2 need not be the 1 of 0, 1."""
         if self.codes.renew([codes, labels]):
-            known = {key(label): label for key in (plain, str) for label in labels}
-            guesses = [known.get(str(code), known.get(plain(code))) for code in codes]
+            known = {key(label): label for key in (folded, str) for label in labels}
+            guesses = [known.get(str(code), known.get(folded(code))) for code in codes]
             if None in guesses and isinstance(codes[0], int):
                 guesses = [None] * len(codes)
             self.codes.children = [
@@ -208,10 +208,11 @@ def likely_features(columns: list[Column], classes: int) -> list[str]:
     return [column.name for column in [c for c in fit if c.numeric] or fit]
 
 
-def first_rows(files: list[File], sheets: list[list[Column]]) -> str:
+def first_rows(files: list[File], sheets: list[Sheet]) -> str:
     grids = []
-    for file, columns in list(zip(files, sheets, strict=True))[:6]:
-        head = columns[0].sheet.frame[[column.name for column in columns[:12]]].head(4)
+    for file, sheet in list(zip(files, sheets, strict=True))[:6]:
+        columns = sheet.filled
+        head = pd.DataFrame({column.name: column.cells.head(4) for column in columns[:12]})
         rows = [(line, *(tidy(cell)[:24] for cell in row)) for line, *row in head.itertuples()]
         more = f", and 12 of its {len(columns)} columns" * (len(columns) > 12)
         grids.append(Grid(f"{file.name}: the first rows{more}", [("line", *head), *rows]))

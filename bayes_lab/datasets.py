@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .table import Table
+from .data import Table
 
 
 def breast_cancer() -> Table:
