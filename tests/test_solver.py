@@ -74,6 +74,21 @@ def test_a_threshold_beside_a_far_heavier_tail():
     assert (rows[np.searchsorted(rule.boundaries(), x)] == rule.rows(x)).all()
 
 
+def test_a_threshold_where_the_log_densities_are_enormous():
+    pair = [stats.gennorm(3, scale=4), stats.weibull_min(2.7, scale=0.4)]
+    rule = bl.BayesRule(bl.World(pair, [0.5, 0.5]))
+    far = (4**3 / 0.4**2.7) ** (1 / 0.3)  # (x/4)³ = (x/0.4)^2.7, each about 1e27
+    assert rule.boundaries()[-1] == approx(far)
+    heavy = bl.World([stats.levy(loc=3), stats.norm()], [0.5, 0.5])
+    assert bl.evaluate(rule, heavy).class_errors[0] == approx(stats.levy.sf(far, loc=3))
+
+
+def test_beyond_the_end_of_every_support_the_prior_decides():
+    for loc in np.linspace(-1.9, -1.01, 30):  # the end, loc + 1.1, loses digits near 0
+        world = bl.World([stats.expon(3), stats.pareto(1.2, loc, 1.1)], [0.7, 0.3])
+        assert bl.BayesRule(world).regions()[0] == (-np.inf, approx(loc + 1.1), 0)
+
+
 def own_error(first, second, prior=0.5):
     world = bl.World([first, second], [prior, 1 - prior])
     return bl.evaluate(bl.BayesRule(world), world).error

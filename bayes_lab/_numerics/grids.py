@@ -89,7 +89,9 @@ def quantile_grid(density: Any, levels: Floats) -> Floats:
     if ends := [end for end in getattr(density, "support", ()) if np.isfinite(end)]:
         # An end is computed as location + scale × a, so it is only as exact as the larger end.
         hair = max(4 * np.spacing(np.abs(ends).max()), np.finfo(float).tiny)
-        points = np.concatenate([points, np.subtract(ends, hair), np.add(ends, hair)])
+        # Even that hair may round to the end itself, so look well outside it too.
+        outside = np.add(ends, np.subtract(ends, points[len(points) // 2]) / 100)
+        points = np.concatenate([points, np.subtract(ends, hair), np.add(ends, hair), outside])
     return points[np.isfinite(points)]
 
 

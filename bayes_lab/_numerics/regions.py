@@ -8,11 +8,13 @@ import numpy as np
 from .._inputs.arrays import Floats, Integers
 from .choice import TIE, first_least, winning_margin
 from .grids import grain, grid_for, parts
+from .sums import LOWEST_EXPONENT
 from .thresholds import Thresholds, find_thresholds
 
 PRECISION = 1e-9  # of a grid interval, which is about 1e-10 of an sd
 FAR = np.linspace(0, 1, 34)  # the exponents of a geometric series of steps into each tail
 ROUNDING = 1e-14  # the relative error of a log density, after a few dozen operations
+CLEAR = 1e-3  # of a log density: a lead that rounding leaves many digits of
 NEGLIGIBLE = 1e-8  # a tenth of the accuracy promised
 
 
@@ -69,13 +71,22 @@ def first_look(rule: Rule) -> tuple[Floats, Integers, Floats]:
     log_likelihoods = rule.log_likelihoods(grid)
     risks = rule.risks(log_likelihoods)
     margin, size = winning_margin(risks), np.abs(log_likelihoods.max(axis=1))
-    keep = margin > 2 * TIE + ROUNDING * size
+    keep = margin > 2 * TIE + np.where(has_clear_leader(log_likelihoods), 0, ROUNDING * size)
     # On the inner grid a tie is real, and goes to the first action, unless it is a likelihood
     # ratio fading towards the threshold in a tail that holds nothing, as with two Cauchys.
     within = slice(len(FAR), -len(FAR))
     tied = (margin[within] <= 2 * TIE) & np.isfinite(size[within])
     keep[within] = ~(tied & in_empty_tail(rule.densities, inner)) if tied.any() else True
     return grid[keep], first_least(risks)[keep], margin[keep]
+
+
+def has_clear_leader(log_likelihoods: Floats) -> np.ndarray:
+    """Where one class leads by so much that rounding cannot matter, however large the logs are.
+
+    A margin cannot show this, since it stops growing once a posterior has reached 1.
+    """
+    second, first = np.sort(log_likelihoods, axis=1)[:, -2:].T
+    return second < first - (CLEAR * np.abs(first) - LOWEST_EXPONENT)
 
 
 def in_empty_tail(densities: Sequence[Any], grid: Floats) -> np.ndarray:
