@@ -143,6 +143,15 @@ def test_a_threshold_reads_well_in_any_units(unit, text):
     assert plot.in_view(bl.BayesRule(world), ax) == "always ω₂ in view"
 
 
+@pytest.mark.parametrize(("window", "top"), [("gaussian", (2 * np.pi) ** -0.5), ("box", 1)])
+def test_every_narrow_window_is_drawn_at_its_full_height(window, top):
+    x, y = np.array([0.1234, 1.777, 3.3013, 4.9, 99]), [1, 1, 2, 2, 2]
+    ax = Figure().add_subplot(xlim=(-3, 6))
+    plot.densities(ax, bl.fit(x, y, bl.Parzen, bandwidth=0.001, window=window), weighted=True)
+    total = sum(np.interp(x[:4], *line.get_data()) for line in ax.lines)
+    assert total == pytest.approx([top / (5 * 0.001)] * 4)
+
+
 def test_any_ipywidgets_control_can_be_shown():
     controls = {
         "a": ipywidgets.FloatRangeSlider(value=(1, 2), description="a"),

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from .._inputs.arrays import Floats
 from .._inputs.kinds import check_kind
 from .._inputs.tables import accepts_table
+from .._numerics.grids import distinct_parts
 from .._numerics.probing import regions_on
 from .._numerics.regions import Regions, halfway
 from ..core.classifier import Classifier, as_belief
@@ -24,6 +25,7 @@ from .style import action_colours, colour, drawn_names, line_style
 from .view import PROBES, frame, groups, rule_in_view
 
 SHADES = (0.25, 0.55)  # for odd and even classes, so that they differ in greyscale too
+STEPS = 600  # of a curve, across the axes
 STRIP = 0.9  # the strip of decisions fills the axes above this height
 
 
@@ -190,8 +192,17 @@ def across(ax: Axes, world: World) -> tuple[Floats, np.ndarray]:
     frame(ax, world, 1)
     if world.discrete:
         return outcomes_in_view(ax, world)
-    x = np.linspace(*ax.get_xbound(), 601)
+    x = np.linspace(*ax.get_xbound(), STEPS + 1)
+    for part in () if isinstance(world, Classifier) else distinct_parts(world.densities):
+        if hasattr(part, "window") and part.bandwidth[0] < 1.5 * np.ptp(x) / STEPS:
+            x = np.union1d(x, peaks(part.samples[:, 0], x[0], x[-1]))
     return x, x
+
+
+def peaks(samples: Floats, low: float, high: float) -> Floats:
+    """The samples in view, one to a pixel. An even grid would step over a narrow window's spike."""
+    shown = samples[(low <= samples) & (samples <= high)]
+    return shown[np.unique(np.round((shown - low) / (high - low) * STEPS), return_index=True)[1]]
 
 
 def trace(ax: Axes, world: World, x: Floats, y: Floats, of: tuple[int, int], **style: Any) -> None:
