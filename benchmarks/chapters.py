@@ -1,5 +1,6 @@
 """Whole chapters in a real kernel: the time of Run All, and memory that must not grow."""
 
+import compileall
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 import psutil
 from jupyter_client.manager import start_new_kernel
 
+from bayes_lab.labs.engine import REST
 from harness.course import CHAPTERS, ROOT, cells
 
 from .report import header, row
@@ -36,7 +38,8 @@ def kernel() -> Iterator[tuple[Callable[[str], None], Callable[[], float]]]:
         assert reply["status"] == "ok", reply
 
     def megabytes() -> float:
-        run("import gc; _ = gc.collect()")
+        time.sleep(3 * REST)  # a lab at rest holds other buffers than one that is moving
+        run("import gc; gc.collect();")
         return process.memory_info().rss / 1e6
 
     process = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
@@ -81,6 +84,7 @@ def growth(sources: list[str]) -> list[str]:
 
 
 def main(only: str) -> None:
+    compileall.compile_dir(ROOT / "bayes_lab", quiet=1)  # as an installed package is
     base = min(run_all([IMPORTS]) for _ in range(5))
     memory = ("MB", "most MB", "2,000 moves", "20 reruns")
     header(f"Chapters (the imports alone take {base:.2f} s)", "chapter", "s", "× imports", *memory)

@@ -1,5 +1,6 @@
 """What a learner or a teacher waits for, each beside the plainest other way of getting it."""
 
+import io
 import subprocess
 import sys
 import time
@@ -12,13 +13,17 @@ from typing import Any
 import nbformat
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from nbconvert import HTMLExporter
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.metrics import roc_curve
 from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import scale
 
 import bayes_lab as bl
+from bayes_lab._numerics.em import STARTS, TOLERANCE
 from bayes_lab.export import Coursework
 from harness.browser import chromium, run_all
 from harness.course import CHAPTERS
@@ -42,8 +47,8 @@ def models(n: int) -> None:
     compare(
         f"`Mixture.fit`, {n:,} rows",
         lambda: bl.Mixture.fit(x, 2),
-        "`GaussianMixture`, one start",
-        lambda: GaussianMixture(2, random_state=0).fit(x),
+        f"`GaussianMixture`, with the same {STARTS} starts, tolerance and scaling",
+        lambda: GaussianMixture(2, tol=TOLERANCE, n_init=STARTS, random_state=0).fit(scale(x)),
     )
     compare(
         f"`CrossValidation` of neighbours, {n:,} rows",
@@ -53,6 +58,27 @@ def models(n: int) -> None:
     )
 
 
+def regions(model: Any, x: np.ndarray, second: np.ndarray) -> Figure:
+    figure = Figure((6, 3.6), dpi=200, layout="constrained")
+    ax = figure.add_subplot(xlabel="u", ylabel="v")
+    u, v = np.meshgrid(*np.linspace(x.min(axis=0), x.max(axis=0), 100).T)
+    odds = model.decision_function(np.column_stack([u.ravel(), v.ravel()])).reshape(u.shape)
+    ax.contourf(u, v, odds, [-np.inf, 0, np.inf], colors=["C0", "C1"], alpha=0.2)
+    ax.contour(u, v, odds, [0])
+    ax.plot(*x[~second].T, "o", label="a")
+    ax.plot(*x[second].T, "^", label="b")
+    return figure
+
+
+def roc(second: np.ndarray, posterior: np.ndarray) -> Figure:
+    figure = Figure((3.8, 3.6), dpi=200, layout="constrained")
+    ax = figure.add_subplot(xlabel="a called b", ylabel="b found")
+    ax.plot([0, 1], [0, 1], ":")
+    ax.plot(*roc_curve(second, posterior)[:2], label="ROC curve")
+    ax.plot(*(np.mean(posterior[own] > 0.5) for own in (~second, second)), "o", label="this rule")
+    return figure
+
+
 def workbench(n: int, folder: str) -> None:
     path, y = Path(folder, "people.csv"), RNG.integers(2, size=n)
     frame = pd.DataFrame(RNG.normal(y[:, None], size=(n, 2)), columns=["u", "v"])
@@ -60,9 +86,13 @@ def workbench(n: int, folder: str) -> None:
 
     def by_hand() -> None:
         table, model = pd.read_csv(path), QuadraticDiscriminantAnalysis()
-        cross_val_predict(model, table[["u", "v"]], table["label"], cv=10, method="predict_proba")
+        x, second = table[["u", "v"]].to_numpy(), (table["label"] == "b").to_numpy()
+        held_out = cross_val_predict(model, x, second, cv=10, method="predict_proba")
+        for figure in regions(model.fit(x, second), x, second), roc(second, held_out[:, 1]):
+            figure.legend(loc="outside upper center", ncols=3)
+            figure.savefig(io.BytesIO(), format="png")
 
-    peer = "`read_csv` and `cross_val_predict`, with no figures"
+    peer = "`read_csv`, `cross_val_predict`, and the same two figures in matplotlib"
     compare(f"The workbench, {n:,} rows", lambda: bl.Workbench(str(path)).close(), peer, by_hand)
 
 

@@ -159,7 +159,8 @@ def check_components(points: Floats, components: int, features: Names | None) ->
             f"The feature {feature_name(constant[0], features)} never varies, so no Gaussian "
             "fits it. Leave it out."
         )
-    if (distinct := len(np.unique(points, axis=0))) < count:
+    few = len(np.unique(points[:, 0])) < count  # whole rows are slow to sort
+    if few and (distinct := len(np.unique(points, axis=0))) < count:
         raise ValueError(f"{distinct} different samples are too few for {count} components.")
 
 
