@@ -42,8 +42,9 @@ def test_the_score_never_falls():
     for start in lab.stops("start"):
         opening = lab.number("mean log density", start=start)
         lab.texts(start=start, steps=10)
-        scores = lab.canvas.axes[1].lines[-1].get_ydata()
-        assert np.diff([opening, *scores]).min() > -1e-12
+        scores = lab.canvas.axes[1].lines[1].get_ydata()
+        assert (len(scores), round(scores[0], 2)) == (11, opening)
+        assert np.diff(scores).min() > -1e-12
 
 
 def test_em_by_hand_agrees_with_the_package():
