@@ -10,9 +10,11 @@ from playwright.sync_api import expect
 
 from harness.browser import (
     KERNEL,
+    along,
     chromium,
     command,
     drag,
+    grab,
     run_all,
     run_in_new_cell,
     show_cell,
@@ -51,7 +53,10 @@ def test_dragging_moves_the_picture_and_the_threshold(open_chapter):
     before, box = picture.screenshot(), picture.bounding_box()
     drag(control, 9 / 19, release=False)
     expect(lab).to_contain_text("0.4952")  # while the button is still down
+    tab_icon = lab.page.locator("link[rel=icon].idle.favicon")
+    expect(tab_icon).to_have_count(0)
     lab.page.mouse.up()
+    expect(tab_icon).to_have_count(1)
     expect(picture).to_have_js_property("naturalWidth", 1600)
     assert picture.screenshot() != before
     assert picture.bounding_box() == box
@@ -115,6 +120,25 @@ def test_the_end_of_a_drag_does_not_wait_for_the_move_before_it(tapped):
     cut.append(True)
     drag(slider(lab, "a"), 0.9)
     wait_for("0.9 and 2")
+
+
+DISTANT = """() => {
+    const send = WebSocket.prototype.send
+    WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 300) }
+}"""
+
+
+def test_a_drag_to_and_fro_on_a_distant_kernel_ends_where_the_hand_did(open_chapter):
+    run_in_new_cell(page := open_chapter(1, run=False), TWO_SLIDERS)
+    lab = page.locator(".bayes-lab")
+    grab(control := slider(lab, "a"))
+    page.evaluate(DISTANT)
+    for fraction in (1, 0, 1, 0, 1, 0.6):
+        page.mouse.move(*along(control, fraction), steps=20)
+    page.mouse.up()
+    expect(page.locator(".bayes-still", has_text="a: 0.6")).to_contain_text("0.6 and 2")
+    expect(lab.get_by_role("status")).to_have_text("0.6 and 2")
+    expect(control.get_by_role("textbox")).to_have_text("0.6")
 
 
 def test_the_picture_never_goes_blank_during_a_drag(open_chapter):

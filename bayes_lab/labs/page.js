@@ -1,5 +1,5 @@
 // What a box of live controls needs from the page: names for screen readers, its own keys, typed
-// values, a place in view, downloads, and a notice when the kernel has gone.
+// values, a place in view, a still tab icon, downloads, and a notice when the kernel has gone.
 
 const STOPPED = "The kernel has stopped or restarted. Run this cell again, after the one with the imports."
 const OFFLINE = "The connection to the kernel is lost. The controls will work when it is back."
@@ -23,6 +23,18 @@ function nameSliders(box) {
 function keepKeys(event) {
   const command = event.ctrlKey || event.metaKey || (event.shiftKey && event.key == "Enter")
   if (!command && event.key != "Escape") event.stopPropagation()
+}
+
+// JupyterLab changes the tab's icon whenever the kernel is busy, which in a drag is twice a frame
+// and takes the time of one frame in four. It leaves alone an icon that it cannot find.
+function holdTabIcon({ target }) {
+  const icon = document.querySelector("link[rel=icon].idle.favicon"), done = new AbortController()
+  if (!icon || !target.closest(".noUi-target")) return
+  const release = () => { icon.classList.add("idle"); done.abort() }
+  icon.classList.remove("idle")
+  for (const end of ["pointerup", "pointercancel"]) {
+    addEventListener(end, release, { capture: true, signal: done.signal })
+  }
 }
 
 // ipywidgets lets one type into a slider of options, and then ignores it.
@@ -110,6 +122,7 @@ function render({ model, el }) {
     nameSliders(box)
     names.observe(box, { childList: true, subtree: true })
     box.addEventListener("keydown", keepKeys)
+    box.addEventListener("pointerdown", holdTabIcon)
     acceptTyping(box, model.widget_manager)
     unwatch = kernel && watchKernel(kernel, box, notice)
     stayInView(box)

@@ -16,12 +16,8 @@ function dataUrl({ buffer, byteOffset, byteLength }) {
 }
 
 // Frames that were sent ahead hold only until something changes.
-function showFramesAhead(model, controls, show, signal) {
+function showFramesAhead(model, controls, listen, show) {
   let ahead = []
-  const listen = (source, event, action) => {
-    source.on(event, action)
-    signal.addEventListener("abort", () => source.off(event, action))
-  }
   listen(model, "msg:custom", (frame, [picture]) => {
     // While one element holds a picture, any other can show it without waiting for it to load.
     const url = dataUrl(picture), loaded = Object.assign(new Image(), { src: url })
@@ -37,16 +33,57 @@ function showFramesAhead(model, controls, show, signal) {
   }
 }
 
-// ipywidgets holds a move back until the one before it is answered. The last should not wait.
-function sendOnRelease(controls, signal) {
-  const positions = () => controls.map(control => control.get(positionKey(control)))
-  let before = null
-  const press = ({ target }) => { before = target.closest?.(".noUi-target") && positions() }
-  const release = () => positions().forEach((position, i) => {
-    if (!before || typeof position != "number" || position == before[i]) return
-    const state = { [positionKey(controls[i])]: position }
-    controls[i].comm?.send({ method: "update", state, buffer_paths: [] })
-  })
+// Moves that are sent past ipywidgets' queue. Their answers tell how many more there is room for.
+class Express {
+  trip = Infinity // the least milliseconds from a move to the news that the kernel has begun it
+  cost = Infinity // from then until its frame has been drawn and has arrived
+  unanswered = 0
+  last = -Infinity
+
+  constructor(screen) { this.screen = screen }
+
+  get hasRoom() {
+    const since = performance.now() - this.last
+    // One move goes now and then to measure the cost, as a single slow frame may have misled us.
+    const unknown = this.cost == Infinity || since > Math.max(500, 5 * this.cost)
+    if (unknown) return this.unanswered == 0
+    return since > this.cost && (this.unanswered + 1) * this.cost < this.trip
+  }
+
+  send(control) {
+    const sent = (this.last = performance.now()), key = positionKey(control)
+    let begun, picture
+    const status = ({ content }) => {
+      if (content.execution_state == "busy") {
+        [begun, picture] = [performance.now(), this.screen.get("picture")]
+        this.trip = Math.min(this.trip, begun - sent)
+      } else {
+        if (picture != this.screen.get("picture")) this.cost = performance.now() - begun
+        this.unanswered--
+      }
+    }
+    const update = { method: "update", state: { [key]: control.get(key) }, buffer_paths: [] }
+    control.comm?.send(update, { iopub: { status } })
+    this.unanswered++
+  }
+}
+
+// ipywidgets holds a move back until the one before it is answered, so a distant kernel would show
+// one frame in each round trip. A drag sends more if there is room, and its last move in any case.
+function hurryDrags(model, controls, listen, signal) {
+  let express = null, unsent = null
+  const press = ({ target }) => { express = target.closest?.(".noUi-target") && new Express(model) }
+  const release = () => {
+    if (express && unsent) express.send(unsent)
+    express = unsent = null
+  }
+  for (const control of controls) {
+    listen(control, `change:${positionKey(control)}`, (_, position, { updated_view }) => {
+      if (!express || !updated_view) return // the change is not the drag's
+      unsent = express.hasRoom ? null : control
+      if (!unsent) express.send(control)
+    })
+  }
   const actions = { mousedown: press, touchstart: press, mouseup: release, touchend: release }
   for (const [type, action] of Object.entries(actions)) {
     addEventListener(type, action, { capture: true, passive: true, signal })
@@ -77,10 +114,14 @@ async function render({ model, el }) {
   model.on("change", showLatest)
   showLatest()
 
-  const ended = new AbortController()
-  const controls = await Promise.all(model.get("controls").map(id => model.widget_manager.get_model(id)))
-  showFramesAhead(model, controls, show, ended.signal)
-  sendOnRelease(controls, ended.signal)
+  const ended = new AbortController(), manager = model.widget_manager
+  const listen = (source, event, action) => {
+    source.on(event, action)
+    ended.signal.addEventListener("abort", () => source.off(event, action))
+  }
+  const controls = await Promise.all(model.get("controls").map(id => manager.get_model(id)))
+  showFramesAhead(model, controls, listen, show)
+  hurryDrags(model, controls, listen, ended.signal)
   return () => ended.abort()
 }
 
