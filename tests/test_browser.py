@@ -201,6 +201,14 @@ def test_reading_with_shift_enter_keeps_each_lab_in_view(open_chapter):
             assert_whole_in_view(page.locator(".bayes-lab", has_text=caption))
 
 
+def test_a_workbench_taller_than_the_screen_is_shown_from_its_top(open_chapter):
+    page = open_chapter(12, run=False)
+    run_in_new_cell(page, "import bayes_lab as bl")
+    show_cell(page, "bl.Workbench(")
+    command(page, "notebook:run-cell-and-select-next")
+    expect(page.get_by_role("button", name="Training files")).to_be_in_viewport()
+
+
 def test_out_of_order_and_with_names_of_ones_own(open_chapter):
     page = open_chapter(2)
     show_cell(page, "\nposterior_lab")

@@ -67,7 +67,8 @@ function comeIntoView(box) {
   // Cells are put on the page in idle moments, so on a slow machine the last may not be there yet.
   const atTheEnd = active == cells.length - 1 || active == -1
   const firstOfAll = atTheEnd && notebook.querySelector(".bayes-live") == box
-  if (justRun || firstOfAll) box.scrollIntoView({ block: justRun ? "nearest" : "center" })
+  const block = box.offsetHeight > innerHeight ? "start" : justRun ? "nearest" : "center"
+  if (justRun || firstOfAll) box.scrollIntoView({ block })
 }
 
 // The controls and the cells above take their room bit by bit. Follow that, until the reader acts.
